@@ -1,0 +1,1 @@
+cruller_component(passes LLVM Primitives.cpp)

@@ -1,0 +1,23 @@
+// Takes a program whose kernels are functions of one work-item. Leaves, for each kernel, an
+// optimised and vectorised abi::GroupFunction.
+#pragma once
+
+#include "binary/Metadata.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <span>
+
+namespace cruller::cpu {
+
+/// The module has been retargeted to `machine` with its address spaces kept, and has its built-ins
+/// linked in. kernels[i] describes functions[i], and gains a version of the fast form, its
+/// localMemorySize and its privateMemorySize. The functions are consumed.
+///
+/// The module is then ready for code generation, and defines no other external function.
+void buildFastForm(llvm::Module& module, llvm::TargetMachine& machine,
+                   std::span<llvm::Function* const> functions,
+                   std::span<binary::KernelInfo> kernels);
+
+} // namespace cruller::cpu
