@@ -1,0 +1,25 @@
+// Takes a spir64 module as Clang emits it. Leaves one that calls no OpenCL C built-in, only LLVM
+// intrinsics and the primitives of passes/Primitives.h.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <string>
+#include <vector>
+
+namespace cruller::builtins {
+
+/// Lowers printf and OpenCL's opaque types, and defines every built-in that the module calls, as an
+/// optimised internal function without debug information. Declarations that name no built-in stay.
+///
+/// An image becomes a global pointer to its abi::Image and a sampler an i64 of CLK_* flags, in
+/// kernel signatures too. Such a function is replaced by another of the same name, metadata and
+/// position, so pointers to functions do not survive this call.
+///
+/// A few rare, long paths of the library are `cold noinline memory(none)` functions of scalars.
+///
+/// Returns the printf formats, by the ids that abi::PrintfRecord holds. A kernel prints if it can
+/// reach the PrintfBuffer primitive.
+std::vector<std::string> linkBuiltins(llvm::Module& module);
+
+} // namespace cruller::builtins

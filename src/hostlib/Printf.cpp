@@ -1,0 +1,202 @@
+#include "hostlib/Printf.h"
+
+#include "binary/PrintfFormat.h"
+
+#include <cruller/Printf.h>
+
+#include <algorithm>
+#include <cfenv>
+#include <clocale>
+#include <cstdio>
+#include <cstring>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace cruller::hostlib {
+namespace {
+
+using abi::PrintfArgument;
+using abi::PrintfRecord;
+using binary::PrintfConversion;
+
+/// A field is cut to this width or precision, so that a stray number cannot exhaust memory.
+constexpr int longestField = 1 << 20;
+
+/// While it lives, the C library formats numbers on this thread as in a fresh process.
+class DefaultNumberFormat {
+public:
+  DefaultNumberFormat() { std::fesetround(FE_TONEAREST); }
+  ~DefaultNumberFormat() {
+    std::fesetround(rounding);
+    freelocale(uselocale(locale));
+  }
+
+private:
+  locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+  int rounding = std::fegetround();
+};
+
+template <class T>
+T load(const char* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+struct Argument : PrintfArgument {
+  std::string_view bytes;
+
+  /// Zero-extended.
+  uint64_t integer(size_t lane) const {
+    uint64_t value = 0;
+    std::memcpy(&value, &bytes[lane * elementSize], elementSize);
+    return value;
+  }
+
+  double real(size_t lane) const {
+    const char* element = &bytes[lane * elementSize];
+    if (elementSize == sizeof(double)) return load<double>(element);
+    return elementSize == sizeof(float) ? load<float>(element) : float{load<_Float16>(element)};
+  }
+};
+
+/// Trusts nothing, as a kernel's wild store may have hit the buffer.
+std::optional<Argument> takeArgument(std::string_view& rest) {
+  if (rest.size() < sizeof(PrintfArgument)) return std::nullopt;
+  auto header = load<PrintfArgument>(rest.data());
+  rest.remove_prefix(sizeof header);
+  size_t size = size_t{header.elementSize} * header.count;
+  size_t padded = (size + abi::printfAlignment - 1) / abi::printfAlignment * abi::printfAlignment;
+  if (header.elementSize == 0 || header.elementSize > sizeof(uint64_t) || padded > rest.size())
+    return std::nullopt;
+  Argument argument{header, rest.substr(0, size)};
+  rest.remove_prefix(padded);
+  return argument;
+}
+
+int64_t signExtend(uint64_t value, unsigned bytes) {
+  unsigned unused = 64 - 8 * bytes;
+  return static_cast<int64_t>(value << unused) >> unused;
+}
+
+/// One conversion, with its width and precision known.
+struct Field {
+  const PrintfConversion& conversion;
+  int width;
+  int precision;
+
+  template <class T>
+  void append(std::string& text, const char* length, T value) const {
+    std::string format = '%' + conversion.flags + "*.*" + length + conversion.specifier;
+    size_t start = text.size();
+    int size = std::snprintf(nullptr, 0, format.c_str(), width, precision, value);
+    text.resize(start + std::max(size, 0));
+    std::snprintf(&text[start], text.size() - start + 1, format.c_str(), width, precision, value);
+  }
+
+  void appendElement(std::string& text, const Argument& argument, size_t lane) const {
+    if (argument.kind == PrintfArgument::Float) return append(text, "", argument.real(lane));
+    uint64_t value = argument.integer(lane);
+    unsigned size = std::min<unsigned>(conversion.integerSize, argument.elementSize);
+    switch (conversion.specifier) {
+    case 'c': return append(text, "", static_cast<int>(value));
+    case 'p': return append(text, "", reinterpret_cast<void*>(value));
+    case 'd':
+    case 'i': return append(text, "l", signExtend(value, size));
+    default: return append(text, "l", value & UINT64_MAX >> (64 - 8 * size));
+    }
+  }
+
+  void appendArgument(std::string& text, const Argument& argument) const {
+    if (argument.kind == PrintfArgument::Text)
+      return append(text, "", std::string(argument.bytes).c_str());
+    for (size_t lane = 0; lane < std::min(conversion.lanes, argument.count); ++lane) {
+      if (lane) text += ',';
+      appendElement(text, argument, lane);
+    }
+  }
+};
+
+bool suits(const Argument& argument, char specifier) {
+  if (specifier == 's') return argument.kind == PrintfArgument::Text;
+  if (std::strchr("aAeEfFgG", specifier))
+    return argument.kind == PrintfArgument::Float && argument.elementSize > 1;
+  return argument.kind == PrintfArgument::Integer;
+}
+
+int resolve(int amount, std::string_view& arguments) {
+  if (amount == PrintfConversion::fromArgument) {
+    std::optional<Argument> argument = takeArgument(arguments);
+    amount = argument && argument->count ? static_cast<int>(argument->integer(0)) : 0;
+  }
+  return std::clamp(amount, -longestField, longestField);
+}
+
+/// A conversion without a fitting argument is printed as it was written.
+std::string formatCall(std::string_view format, std::string_view arguments) {
+  std::string text;
+  while (auto conversion = binary::nextPrintfConversion(format, text)) {
+    Field field{*conversion, resolve(conversion->width, arguments),
+                resolve(conversion->precision, arguments)};
+    std::optional<Argument> argument = takeArgument(arguments);
+    if (argument && suits(*argument, conversion->specifier))
+      field.appendArgument(text, *argument);
+    else
+      text += conversion->spelling;
+  }
+  return text;
+}
+
+/// Work-items run side by side, so their calls arrive interleaved. A line stands where it ends; the
+/// pieces of a line that never ends stay where they are.
+class Lines {
+public:
+  void add(uint64_t workItem, std::string text) {
+    size_t end = text.rfind('\n') + 1;
+    std::string unfinished = text.substr(end);
+    if (end) {
+      std::string lines;
+      if (auto open = openPieces.extract(workItem))
+        for (size_t index : open.mapped()) lines += std::exchange(pieces[index], {});
+      pieces.push_back(lines.append(text, 0, end));
+    }
+    if (!unfinished.empty()) {
+      openPieces[workItem].push_back(pieces.size());
+      pieces.push_back(std::move(unfinished));
+    }
+  }
+
+  std::string join() const {
+    std::string text;
+    for (const std::string& piece : pieces) text += piece;
+    return text;
+  }
+
+private:
+  std::vector<std::string> pieces;
+  std::unordered_map<uint64_t, std::vector<size_t>> openPieces;
+};
+
+} // namespace
+
+std::string formatPrintf(const abi::PrintfBuffer& buffer, std::span<const std::string> formats) {
+  DefaultNumberFormat scope;
+  Lines lines;
+  std::string_view rest(reinterpret_cast<const char*>(&buffer + 1),
+                        std::min(buffer.used, buffer.capacity));
+  while (rest.size() >= sizeof(PrintfRecord)) {
+    auto record = load<PrintfRecord>(rest.data());
+    if (record.size < sizeof record || record.size > rest.size()) break;
+    std::string_view arguments = rest.substr(sizeof record, record.size - sizeof record);
+    rest.remove_prefix(record.size);
+    if (record.format < formats.size())
+      lines.add(record.workItem, formatCall(formats[record.format], arguments));
+    else if (std::optional<Argument> format = takeArgument(arguments))
+      lines.add(record.workItem, formatCall(format->bytes, arguments));
+  }
+  return lines.join();
+}
+
+} // namespace cruller::hostlib
