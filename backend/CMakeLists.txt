@@ -11,4 +11,5 @@ target_precompile_headers(
   <llvm/Target/TargetMachine.h> <llvm/Transforms/Utils/BasicBlockUtils.h>
   <llvm/Transforms/Utils/Cloning.h> <llvm/Transforms/Utils/Local.h>)
 
+add_subdirectory(binary)
 add_subdirectory(passes)

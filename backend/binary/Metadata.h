@@ -1,6 +1,8 @@
 // All that the runtime knows about a program: the content of a binary's notes.
 #pragma once
 
+#include "binary/Target.h"
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -66,11 +68,41 @@ struct KernelInfo {
   std::vector<ArgumentInfo> arguments;
   uint32_t argumentBlockSize = 0;
   std::optional<Size3> requiredLocalSize;
+  /// The local size must divide the range: OpenCL C 1.x, or -cl-uniform-work-group-size.
+  bool uniformGroups = true;
+  /// It was compiled with -cl-denorms-are-zero, so it may run with flush-to-zero on.
+  bool flushesDenormals = false;
   /// Of the kernel's own `local` variables. They lie at the start of the group's local memory.
   uint64_t localMemorySize = 0;
   uint64_t privateMemorySize = 0;
   bool prints = false;
   std::vector<KernelVersion> versions;
 };
+
+/// As CL_PROGRAM_BINARY_TYPE tells them apart. Only an executable has kernels and code.
+enum class ProgramKind { Object, Library, Executable };
+
+struct ProgramInfo {
+  /// Such as "Cruller 0.1.0, LLVM 22.1.0".
+  std::string compiler;
+  uint32_t launchVersion = 0;
+  Target target;
+  ProgramKind kind = ProgramKind::Executable;
+  /// It was built with -debug: each CPU kernel has a plain version too.
+  bool debug = false;
+  /// Where a -debug build's debug information says that its source lies.
+  std::string sourcePath;
+  /// An executable for the CPU exports importTableSymbol, an array of pointers. Before any kernel
+  /// runs, the runtime sets element i to the host function that imports[i] names.
+  std::vector<std::string> imports;
+  /// Records in the printf buffer name their format by its index.
+  std::vector<std::string> printfFormats;
+  /// Of all variables at program scope in the global address space.
+  uint64_t globalVariableSize = 0;
+  std::vector<KernelInfo> kernels;
+};
+
+/// Absent where `imports` is empty.
+inline constexpr char importTableSymbol[] = "__cruller_imports";
 
 } // namespace cruller::binary

@@ -1,0 +1,3 @@
+# Debian's libelf.a cannot go into a shared library.
+cruller_component(binary Binary.cpp BuildOptions.cpp Encoding.cpp PrintfFormat.cpp Target.cpp
+                  USES elf :libxxhash.a)

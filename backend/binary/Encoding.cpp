@@ -1,0 +1,118 @@
+#include "binary/Encoding.h"
+
+#include <nlohmann/json.hpp>
+
+using nlohmann::json;
+
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) {
+    if (value) out = *value;
+  }
+  static void from_json(const json& in, std::optional<T>& value) {
+    if (!in.is_null()) value = in.get<T>();
+  }
+};
+
+namespace cruller::binary {
+
+// These names are the format: stored binaries hold them.
+
+#define ENUMERATION(Type, ...)                                                                     \
+  static const std::vector<std::string> namesOf##Type{__VA_ARGS__};                                \
+  static void to_json(json& out, Type value) { out = namesOf##Type[static_cast<size_t>(value)]; }  \
+  static void from_json(const json& in, Type& value) {                                             \
+    auto found = std::ranges::find(namesOf##Type, in.get<std::string>());                          \
+    if (found == namesOf##Type.end()) throw std::invalid_argument(#Type);                          \
+    value = static_cast<Type>(found - namesOf##Type.begin());                                      \
+  }
+
+ENUMERATION(Architecture, "x86-64", "nvptx")
+ENUMERATION(ArgumentKind, "value", "global", "constant", "local", "image", "sampler")
+ENUMERATION(ImageAccess, "none", "read_only", "write_only", "read_write")
+ENUMERATION(Form, "fast", "plain")
+ENUMERATION(ProgramKind, "object", "library", "executable")
+ENUMERATION(BuildStep, "build", "compile", "link")
+
+#define WRITE_FIELD(name) out[#name] = record.name;
+#define READ_FIELD(name)                                                                           \
+  if (auto field = in.find(#name); field != in.end()) field->get_to(record.name);
+#define RECORD(Type, ...)                                                                          \
+  static void to_json(json& out, const Type& record) {                                             \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WRITE_FIELD, __VA_ARGS__))                            \
+  }                                                                                                \
+  static void from_json(const json& in, Type& record) {                                            \
+    if (!in.is_object()) throw std::invalid_argument(#Type);                                       \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(READ_FIELD, __VA_ARGS__))                             \
+  }
+
+RECORD(Target, architecture, processor, features, tunedForHost)
+RECORD(ArgumentInfo, name, typeName, baseTypeName, kind, access, isConst, isRestrict, isVolatile,
+       offset, size)
+RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups, vectorised,
+       remarks)
+RECORD(KernelInfo, name, attributes, arguments, argumentBlockSize, requiredLocalSize, uniformGroups,
+       flushesDenormals, localMemorySize, privateMemorySize, prints, versions)
+RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourcePath, imports,
+       printfFormats, globalVariableSize, kernels)
+
+RECORD(DeviceProfile, target, extensions)
+RECORD(Header, name, text)
+RECORD(SourceLocation, directory, userFile)
+RECORD(CompileRequest, device, step, options, source, headers, location, inputs, explain)
+RECORD(Dependency, path, hash)
+RECORD(CompileResult, binary, log, dependencies, reproducible)
+
+namespace {
+
+/// The library's parser recurses, so deep nesting in a damaged file would overflow the stack.
+class BoundedParser : public nlohmann::detail::json_sax_dom_parser<json> {
+public:
+  using json_sax_dom_parser::json_sax_dom_parser;
+
+  bool start_object(size_t size) { return enter() && json_sax_dom_parser::start_object(size); }
+  bool start_array(size_t size) { return enter() && json_sax_dom_parser::start_array(size); }
+  bool end_object() { return leave() && json_sax_dom_parser::end_object(); }
+  bool end_array() { return leave() && json_sax_dom_parser::end_array(); }
+
+private:
+  bool enter() { return ++depth_ <= 32; }
+  bool leave() { return depth_-- > 0; }
+
+  int depth_ = 0;
+};
+
+} // namespace
+
+template <typename Record>
+std::string encode(const Record& record) {
+  std::string bytes;
+  json::to_msgpack(json(record), bytes);
+  return bytes;
+}
+
+template <typename Record>
+std::optional<Record> decode(std::string_view bytes) {
+  try {
+    json tree;
+    BoundedParser parser(tree);
+    if (json::sax_parse(bytes, &parser, json::input_format_t::msgpack)) return tree.get<Record>();
+  } catch (const json::exception&) {
+  } catch (const std::invalid_argument&) {
+  }
+  return std::nullopt;
+}
+
+#define INSTANTIATE(Record)                                                                        \
+  template std::string encode(const Record&);                                                      \
+  template std::optional<Record> decode(std::string_view);
+
+INSTANTIATE(ProgramInfo)
+INSTANTIATE(CompileRequest)
+INSTANTIATE(CompileResult)
+
+std::string toJson(const ProgramInfo& info) {
+  return json(info).dump(2, ' ', false, json::error_handler_t::replace);
+}
+
+} // namespace cruller::binary
