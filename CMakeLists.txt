@@ -11,3 +11,4 @@ include(cmake/Components.cmake)
 
 add_subdirectory(include)
 add_subdirectory(backend)
+add_subdirectory(src)

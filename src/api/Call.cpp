@@ -1,0 +1,22 @@
+#include "api/Call.h"
+
+#include "support/Log.h"
+
+namespace cruller::api {
+
+cl_int detail::reportError(const char* function) {
+  cl_int code = CL_OUT_OF_HOST_MEMORY;
+  try {
+    Error error = currentError();
+    code = error.code();
+    std::string message = fmt::format("{}: {} ({})", function, error.what(), errorName(code));
+    CRULLER_LOG(Error, Api, "{}", message);
+    cruller_breakpoint(function, code, message.c_str());
+    if (calledContext) calledContext->notify(message);
+  } catch (const std::bad_alloc&) {
+    cruller_breakpoint(function, code, "out of host memory");
+  }
+  return code;
+}
+
+} // namespace cruller::api

@@ -1,0 +1,22 @@
+#include "core/Context.h"
+
+#include <algorithm>
+
+namespace cruller::core {
+
+Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
+                 Notify notify, void* userData)
+    : devices_(std::move(devices)), properties_(std::move(properties)), notify_(notify),
+      userData_(userData) {}
+
+Context::~Context() { destructorCallbacks_.run(); }
+
+bool Context::has(const Device& device) const {
+  return std::ranges::any_of(devices_, [&](const auto& own) { return own.get() == &device; });
+}
+
+void Context::notify(const std::string& message) const {
+  if (notify_) notify_(message.c_str(), nullptr, 0, userData_);
+}
+
+} // namespace cruller::core

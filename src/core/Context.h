@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/DestructorCallbacks.h"
+#include "core/Device.h"
+
+#include <string>
+
+namespace cruller::core {
+
+class Context final : public Object<_cl_context> {
+public:
+  using Notify = void(CL_CALLBACK*)(const char* message, const void*, size_t, void* userData);
+
+  /// `properties` is the list as the application gave it, with its terminator; or empty.
+  Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
+          Notify notify, void* userData);
+  ~Context() override;
+
+  std::span<const Ref<Device>> devices() const { return devices_; }
+  bool has(const Device& device) const;
+  std::span<const cl_context_properties> properties() const { return properties_; }
+
+  /// Tells the application's callback, if it gave one, about an error.
+  void notify(const std::string& message) const;
+
+  DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
+
+private:
+  std::vector<Ref<Device>> devices_;
+  std::vector<cl_context_properties> properties_;
+  Notify notify_;
+  void* userData_;
+  DestructorCallbacks destructorCallbacks_;
+};
+
+} // namespace cruller::core

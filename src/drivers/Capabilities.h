@@ -1,0 +1,55 @@
+// What a device is and can do. Info queries, extension strings and OpenCL C's feature macros all
+// derive from this one record, so they cannot disagree.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cruller::drivers {
+
+struct Capabilities {
+  /// The driver's name, as in CRULLER_DEVICES: "cpu".
+  std::string kind;
+  cl_device_type type = 0;
+  std::string name;
+  std::string vendor;
+  cl_uint vendorId = 0;
+  cl_uint computeUnits = 1;
+  cl_uint clockMegahertz = 0;
+  /// Of the widest vector register; 0 where each work-item computes on scalars.
+  cl_uint vectorBytes = 0;
+
+  size_t maxWorkGroupSize = 1;
+  std::array<size_t, 3> maxWorkItemSizes{1, 1, 1};
+  size_t preferredWorkGroupMultiple = 1;
+
+  /// Kernels work on host memory in place, so a buffer needs no storage of the device's own.
+  bool sharesHostMemory = false;
+  bool hasDedicatedLocalMemory = false;
+  cl_ulong globalMemorySize = 0;
+  cl_ulong maxAllocationSize = 0;
+  cl_ulong cacheSize = 0;
+  cl_uint cacheLineSize = 0;
+  cl_ulong localMemorySize = 0;
+  cl_ulong maxConstantBufferSize = 0;
+  size_t maxParameterSize = 0;
+  size_t printfBufferSize = 0;
+
+  bool hasFp16 = false;
+  bool hasFp64 = false;
+  bool hasInt64Atomics = false;
+  bool hasImages = false;
+  bool runsNativeKernels = false;
+  /// Into sub-devices of any number of compute units.
+  bool canPartition = false;
+
+  std::vector<std::string> extensions() const;
+  /// OpenCL C 3.0's optional features, such as "__opencl_c_fp64".
+  std::vector<std::string> features() const;
+};
+
+} // namespace cruller::drivers

@@ -1,0 +1,134 @@
+// All that a driver implements. Core decides what may run and where memory is current; a driver
+// holds memory, loads code, and carries out copies, fills and launches. Failures are thrown as Error.
+#pragma once
+
+#include "binary/Metadata.h"
+#include "cruller/Launch.h"
+#include "drivers/Capabilities.h"
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace cruller::drivers {
+
+using binary::Size3;
+
+/// A block of the device's memory, aligned to abi::memoryAlignment.
+class Storage {
+public:
+  virtual ~Storage() = default;
+  /// As kernels see it.
+  virtual uint64_t address() const = 0;
+  /// These two return when the bytes have arrived, and wait for no stream.
+  virtual void read(size_t offset, std::span<std::byte> to) const = 0;
+  virtual void write(size_t offset, std::span<const std::byte> from) = 0;
+};
+
+/// A kernel's loaded code, in all its forms.
+class Function {
+public:
+  virtual ~Function() = default;
+  virtual size_t maxWorkGroupSize() const = 0;
+  virtual size_t preferredWorkGroupMultiple() const = 0;
+};
+
+struct ModuleSource {
+  /// The program binary.
+  std::span<const std::byte> elf;
+  /// From its notes. They outlive the module.
+  std::span<const binary::KernelInfo> kernels;
+  /// A file with the same bytes that outlives the process, so that a core file can show the code.
+  /// If empty, the code is loaded from memory.
+  std::string path;
+  /// Launches run the plain form where the binary has one.
+  bool debugging = false;
+};
+
+/// A loaded program binary, with its own program-scope variables.
+class Module {
+public:
+  virtual ~Module() = default;
+  /// The code of ModuleSource::kernels[index].
+  virtual const Function& function(size_t index) const = 0;
+};
+
+/// One end of a copy: the first byte, and the distances between rows and between slices.
+struct Place {
+  uint64_t address = 0;
+  /// The address is a host pointer, not that of a Storage.
+  bool onHost = false;
+  size_t rowPitch = 0;
+  size_t slicePitch = 0;
+};
+
+struct Launch {
+  const Function* function = nullptr;
+  uint32_t workDim = 1;
+  /// Dimensions past workDim have offset 0 and size 1. No size is 0.
+  Size3 globalOffset{};
+  Size3 globalSize{};
+  /// If absent, the driver chooses.
+  std::optional<Size3> localSize;
+  /// With this device's addresses filled in. Not aligned, and valid during the call only.
+  std::span<const std::byte> arguments;
+  /// Of the kernel's own variables and its `local` arguments together.
+  size_t localMemorySize = 0;
+  /// The address of an abi::PrintfBuffer, if the kernel prints.
+  uint64_t printfBuffer = 0;
+};
+
+/// On the host's monotonic clock, in nanoseconds.
+struct Interval {
+  uint64_t start = 0;
+  uint64_t end = 0;
+};
+
+/// Core's side of a command that is in flight on an asynchronous stream.
+class Completion {
+public:
+  /// Called once, from any thread but not from within Stream::end, and in the order of issue.
+  /// `status` is CL_COMPLETE or an error code, which `reason` then explains.
+  virtual void finish(cl_int status, Interval ran, std::string_view reason) = 0;
+
+protected:
+  ~Completion() = default;
+};
+
+/// Carries out the commands of one queue. Streams run side by side.
+///
+/// On a synchronous stream each operation has finished when it returns, and several threads may be
+/// inside at once. On an asynchronous one, core issues one command at a time as begin(), its
+/// operations, end(). These run in the order of issue, so core need not wait for one before it
+/// issues the next.
+class Stream {
+public:
+  virtual ~Stream() = default;
+
+  /// A region is given as bytes in a row, rows and slices.
+  virtual void copy(Place to, Place from, Size3 region) = 0;
+  virtual void fill(Place to, std::span<const std::byte> pattern, Size3 region) = 0;
+  virtual void launch(const Launch& launch) = 0;
+
+  virtual bool isAsynchronous() const { return false; }
+  /// `timed` asks for the Interval of the command that follows.
+  virtual void begin(bool /*timed*/) {}
+  virtual void end(Completion& /*completion*/) {}
+  /// A thread is about to sleep until this command has finished, and may do the finishing itself.
+  virtual void await(Completion& /*completion*/) {}
+};
+
+/// Creating one is cheap, and starts no thread and no GPU: that waits for the first operation.
+class Device {
+public:
+  virtual ~Device() = default;
+  virtual const Capabilities& capabilities() const = 0;
+  virtual std::unique_ptr<Module> load(const ModuleSource& source) = 0;
+  virtual std::unique_ptr<Storage> allocate(size_t size) = 0;
+  virtual std::unique_ptr<Stream> createStream() = 0;
+  /// A sub-device, where Capabilities::canPartition. It shares this device's memory and modules.
+  virtual std::unique_ptr<Device> partition(unsigned /*computeUnits*/) { return nullptr; }
+};
+
+} // namespace cruller::drivers

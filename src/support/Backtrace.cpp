@@ -1,0 +1,7 @@
+#include "support/Backtrace.h"
+
+namespace cruller {
+
+std::string currentBacktrace() { return {}; }
+
+} // namespace cruller
