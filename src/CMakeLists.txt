@@ -16,6 +16,8 @@ function(cruller_runtime_component name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(hostlib)
+add_subdirectory(debug)
 add_subdirectory(drivers)
 add_subdirectory(core)
 add_subdirectory(api)

@@ -29,7 +29,8 @@ private:
 } // namespace detail
 
 /// The error boundary of an entry point that returns a code.
-template <class Body> cl_int call(Body&& body, const char* function = __builtin_FUNCTION()) {
+template <class Body>
+cl_int call(Body&& body, const char* function = __builtin_FUNCTION()) {
   static_assert(std::is_void_v<std::invoke_result_t<Body>>);
   detail::CallScope scope;
   try {
@@ -41,7 +42,8 @@ template <class Body> cl_int call(Body&& body, const char* function = __builtin_
 }
 
 /// Gives the application a reference to an object.
-template <class T> auto* publish(const Ref<T>& object) {
+template <class T>
+auto* publish(const Ref<T>& object) {
   object->retain();
   return object->handle();
 }
@@ -55,11 +57,15 @@ auto create(cl_int* errorCode, Body&& body, const char* function = __builtin_FUN
   return handle;
 }
 
-template <class H> bool isValid(const H* handle) { return handle && handle->tag == H::liveTag; }
+template <class H>
+bool isValid(const H* handle) {
+  return handle && handle->tag == H::liveTag;
+}
 
 /// The object behind a handle. `invalid` is the code for a handle that is null, released or of
 /// another type.
-template <class H> typename H::Class& get(H* handle, cl_int invalid = H::invalid) {
+template <class H>
+typename H::Class& get(H* handle, cl_int invalid = H::invalid) {
   require(isValid(handle), invalid, "{} is not a valid {}", static_cast<const void*>(handle),
           H::typeName);
   auto& object = static_cast<typename H::Class&>(*handle);
@@ -72,7 +78,8 @@ template <class H> typename H::Class& get(H* handle, cl_int invalid = H::invalid
 }
 
 /// The same, for an object that must belong to `context`.
-template <class H> typename H::Class& get(H* handle, const core::Context& context) {
+template <class H>
+typename H::Class& get(H* handle, const core::Context& context) {
   auto& object = get(handle);
   if constexpr (std::is_same_v<H, _cl_device_id>) {
     require(context.has(object), CL_INVALID_DEVICE, "the device is not one of the context's");
@@ -92,12 +99,14 @@ std::span<T> list(size_t count, T* items, const char* name, cl_int invalid = CL_
 }
 
 /// The body of each clRetain* function.
-template <class H> cl_int retain(H* handle, const char* function = __builtin_FUNCTION()) {
+template <class H>
+cl_int retain(H* handle, const char* function = __builtin_FUNCTION()) {
   return call([&] { get(handle).retain(); }, function);
 }
 
 /// The body of each clRelease* function.
-template <class H> cl_int release(H* handle, const char* function = __builtin_FUNCTION()) {
+template <class H>
+cl_int release(H* handle, const char* function = __builtin_FUNCTION()) {
   return call(
       [&] {
         require(get(handle).release(), H::invalid, "the {} was released more often than retained",

@@ -19,7 +19,8 @@ void InfoWriter::writeBytes(const void* bytes, size_t size) {
 }
 
 void InfoWriter::write(std::string_view text) {
-  if (auto* to = static_cast<char*>(reserve(text.size() + 1))) to[text.copy(to, text.size())] = '\0';
+  if (auto* to = static_cast<char*>(reserve(text.size() + 1)))
+    to[text.copy(to, text.size())] = '\0';
 }
 
 void InfoWriter::unknown(cl_uint name) {

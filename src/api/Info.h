@@ -18,13 +18,18 @@ public:
       : capacity_(capacity), value_(value), sizeResult_(sizeResult) {}
 
   /// The type is always spelled out, as the specification gives it: write<cl_uint>(3).
-  template <class T> void write(std::type_identity_t<T> value) { writeBytes(&value, sizeof(T)); }
+  template <class T>
+  void write(std::type_identity_t<T> value) {
+    writeBytes(&value, sizeof(T));
+  }
   /// With its terminator.
   void write(std::string_view text);
-  template <class T> void writeList(std::span<const std::type_identity_t<T>> items) {
+  template <class T>
+  void writeList(std::span<const std::type_identity_t<T>> items) {
     writeBytes(items.data(), items.size_bytes());
   }
-  template <class T> void writeHandles(std::span<const Ref<T>> objects) {
+  template <class T>
+  void writeHandles(std::span<const Ref<T>> objects) {
     std::vector<void*> handles;
     for (const auto& object : objects) handles.push_back(object->handle());
     writeList<void*>(handles);

@@ -20,6 +20,11 @@ public:
   bool has(const Device& device) const;
   std::span<const cl_context_properties> properties() const { return properties_; }
 
+  /// As it was when the context was created.
+  debug::Debugger debugger() const { return debugger_; }
+  /// Whether this device's programs are built with -debug, and run their plain form.
+  bool debugs(const Device& device) const { return device.driver().admits(debugger_); }
+
   /// Tells the application's callback, if it gave one, about an error.
   void notify(const std::string& message) const;
 
@@ -30,6 +35,7 @@ private:
   std::vector<cl_context_properties> properties_;
   Notify notify_;
   void* userData_;
+  const debug::Debugger debugger_ = debug::detectDebugger();
   DestructorCallbacks destructorCallbacks_;
 };
 

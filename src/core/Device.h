@@ -32,6 +32,7 @@ public:
   Platform& platform() const { return platform_; }
   drivers::Device& driver() const { return *driver_; }
   const drivers::Capabilities& capabilities() const { return capabilities_; }
+  binary::DeviceProfile profile() const;
 
   /// Null for a root device.
   Device* parent() const { return parent_.get(); }

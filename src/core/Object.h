@@ -28,7 +28,8 @@ enum class Tag : uint32_t {
 inline const cl_icd_dispatch* dispatchTable = nullptr;
 
 /// What a handle points to. The loader reads the first word, and ICD 2.0 loaders own the second.
-template <Tag T> struct Handle {
+template <Tag T>
+struct Handle {
   static constexpr Tag liveTag = T;
 
   const cl_icd_dispatch* dispatch = dispatchTable;
@@ -40,7 +41,8 @@ template <Tag T> struct Handle {
 };
 
 /// Counts the application's references apart from the driver's own, so that one release too many
-/// is an error and cannot free an object that the driver still uses. Starts with one of the driver's.
+/// is an error and cannot free an object that the driver still uses. Starts with one of the
+/// driver's.
 class Counted {
 public:
   Counted() = default;
@@ -73,7 +75,8 @@ private:
 };
 
 /// class Program : public Object<_cl_program>
-template <class H> class Object : public Counted, public H {
+template <class H>
+class Object : public Counted, public H {
 public:
   H* handle() const { return const_cast<Object*>(this); }
 };

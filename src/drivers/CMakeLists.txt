@@ -1,1 +1,1 @@
-cruller_runtime_component(drivers Capabilities.cpp USES cruller_support cruller_binary)
+cruller_runtime_component(drivers Capabilities.cpp USES cruller_support cruller_binary cruller_debug)

@@ -22,7 +22,9 @@ std::vector<std::string> Capabilities::extensions() const {
 std::vector<std::string> Capabilities::features() const {
   std::vector<std::string> names{"__opencl_c_int64"};
   if (hasFp64) names.emplace_back("__opencl_c_fp64");
-  if (hasImages) names.insert(names.end(), {"__opencl_c_images", "__opencl_c_3d_image_writes"});
+  if (hasImages)
+    names.insert(names.end(), {"__opencl_c_images", "__opencl_c_3d_image_writes",
+                               "__opencl_c_read_write_images"});
   return names;
 }
 

@@ -1,9 +1,12 @@
 // All that a driver implements. Core decides what may run and where memory is current; a driver
-// holds memory, loads code, and carries out copies, fills and launches. Failures are thrown as Error.
+// holds memory, loads code, and carries out copies, fills and launches. Failures are thrown as
+// Error.
 #pragma once
 
-#include "binary/Metadata.h"
+#include "binary/Binary.h"
+#include "binary/Request.h"
 #include "cruller/Launch.h"
+#include "debug/Debugger.h"
 #include "drivers/Capabilities.h"
 
 #include <memory>
@@ -34,23 +37,11 @@ public:
   virtual size_t preferredWorkGroupMultiple() const = 0;
 };
 
-struct ModuleSource {
-  /// The program binary.
-  std::span<const std::byte> elf;
-  /// From its notes. They outlive the module.
-  std::span<const binary::KernelInfo> kernels;
-  /// A file with the same bytes that outlives the process, so that a core file can show the code.
-  /// If empty, the code is loaded from memory.
-  std::string path;
-  /// Launches run the plain form where the binary has one.
-  bool debugging = false;
-};
-
 /// A loaded program binary, with its own program-scope variables.
 class Module {
 public:
   virtual ~Module() = default;
-  /// The code of ModuleSource::kernels[index].
+  /// The code of the binary's kernels[index].
   virtual const Function& function(size_t index) const = 0;
 };
 
@@ -124,7 +115,14 @@ class Device {
 public:
   virtual ~Device() = default;
   virtual const Capabilities& capabilities() const = 0;
-  virtual std::unique_ptr<Module> load(const ModuleSource& source) = 0;
+  /// What the compiler makes code for.
+  virtual binary::Target target() const = 0;
+  /// Whether this debugger can stop inside the device's kernels.
+  virtual bool admits(debug::Debugger debugger) const = 0;
+  /// An executable that runs on target(). With `debugging`, launches run the plain form where the
+  /// binary has one.
+  virtual std::unique_ptr<Module> load(std::shared_ptr<const binary::Binary> binary,
+                                       bool debugging) = 0;
   virtual std::unique_ptr<Storage> allocate(size_t size) = 0;
   virtual std::unique_ptr<Stream> createStream() = 0;
   /// A sub-device, where Capabilities::canPartition. It shares this device's memory and modules.

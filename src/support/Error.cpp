@@ -25,7 +25,8 @@ void blameTheDriver(log::Level level, std::string_view what, std::source_locatio
 } // namespace
 
 std::string errorName(cl_int code) {
-#define NAME(name) case name: return #name
+#define NAME(name)                                                                                 \
+  case name: return #name
   switch (code) {
     NAME(CL_SUCCESS);
     NAME(CL_DEVICE_NOT_FOUND);

@@ -7,7 +7,8 @@
 namespace cruller {
 
 /// An owning pointer to an object that counts its own references through ref() and unref().
-template <class T> class Ref {
+template <class T>
+class Ref {
 public:
   Ref() = default;
   Ref(std::nullptr_t) {}
@@ -17,7 +18,8 @@ public:
   Ref(T& object) : Ref(&object) {}
   Ref(const Ref& other) : Ref(other.object_) {}
   Ref(Ref&& other) noexcept : object_(other.detach()) {}
-  template <std::derived_from<T> U> Ref(Ref<U> other) : object_(other.detach()) {}
+  template <std::derived_from<T> U>
+  Ref(Ref<U> other) : object_(other.detach()) {}
   ~Ref() {
     if (object_) object_->unref();
   }
@@ -47,7 +49,8 @@ private:
   T* object_ = nullptr;
 };
 
-template <class T, class... Args> Ref<T> makeRef(Args&&... args) {
+template <class T, class... Args>
+Ref<T> makeRef(Args&&... args) {
   return Ref<T>::adopt(new T(std::forward<Args>(args)...));
 }
 

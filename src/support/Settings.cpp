@@ -27,7 +27,8 @@ bool parse(std::string_view text, std::string_view /*values*/, unsigned& result)
   return true;
 }
 
-template <class Choice> bool parse(std::string_view text, std::string_view values, Choice& result) {
+template <class Choice>
+bool parse(std::string_view text, std::string_view values, Choice& result) {
   auto names = split(values, '|');
   auto found = std::find(names.begin(), names.end(), text);
   if (found == names.end()) return false;

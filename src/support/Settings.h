@@ -16,7 +16,8 @@ struct Settings {
 #undef SETTING
 };
 
-/// Read from the environment on first use. A bad value is reported on stderr, and the default holds.
+/// Read from the environment on first use. A bad value is reported on stderr, and the default
+/// holds.
 const Settings& settings();
 
 /// A file name from a setting, with each `%p` replaced by the process id.
