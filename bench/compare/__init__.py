@@ -1,0 +1,1 @@
+"""Runs cruller-bench on several OpenCL drivers side by side, and reports the ratios."""

@@ -1,0 +1,5 @@
+// y = a * x + y, with the range rounded up past the end of the data.
+__kernel void saxpy(float a, __global const float* x, __global float* y, int n) {
+  int i = get_global_id(0);
+  if (i < n) y[i] = a * x[i] + y[i];
+}

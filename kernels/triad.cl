@@ -1,0 +1,8 @@
+// The STREAM triad in double precision.
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+__kernel void triad(__global double* restrict a, __global const double* restrict b,
+                    __global const double* restrict c, const double scalar) {
+  const size_t i = get_global_id(0);
+  a[i] = b[i] + scalar * c[i];
+}
