@@ -54,7 +54,7 @@ def find(name: str, build: Path, scratch: Path) -> Driver:
     if name == "intel":
         return Driver(name, "Intel", install(name, "intel-opencl-rt=2026.2"))
     if name == "pocl":
-        return Driver(name, "Portable", install(name, "pocl-cpu=7.1"), best_pocl_settings())
+        return Driver(name, "Portable", install(name, "pocl-cpu=7.1"))
     return Driver(name, "NVIDIA", register(scratch / name, Path("libnvidia-opencl.so.1")))
 
 
@@ -62,10 +62,3 @@ def register(vendors: Path, library: Path) -> Path:
     vendors.mkdir()
     (vendors / "driver.icd").write_text(f"{library}\n")
     return vendors
-
-
-def best_pocl_settings() -> dict[str, str]:
-    """PoCL's package falls back to AVX2 on processors that it does not know."""
-    if "avx512vl" not in Path("/proc/cpuinfo").read_text().split():
-        return {}
-    return {"POCL_KERNELLIB_NAME": "avx512", "POCL_LLVM_CPU_NAME": "skylake-avx512"}

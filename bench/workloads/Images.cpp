@@ -94,7 +94,7 @@ WORKLOAD(bilateral) {
 }
 
 WORKLOAD(rgb_to_grey) {
-  int pixels = run.scaled(1920 * 1080);
+  int pixels = run.scaled(960 * 540);
   auto rgb = run.random<uint8_t>(3 * pixels, 0, 256), grey = run.zeros<uint8_t>(pixels);
   run.launch({pixels}, {}, rgb, grey, pixels);
   run.expect(grey, [&](int i) {

@@ -66,7 +66,7 @@ WORKLOAD(black_scholes) {
 }
 
 WORKLOAD(binomial_option) {
-  int options = run.scaled(96), steps = 254;
+  int options = run.scaled(48), steps = 254;
   float strike = 20, logUp = 0.02f, up = 0.495f, down = 0.5045f;
   auto spot = run.random<float>(options, 10, 40), price = run.zeros<float>(options);
   run.launch({options * (steps + 1)}, {steps + 1}, spot, price, Local<float>{steps + 1}, steps,

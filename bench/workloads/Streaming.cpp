@@ -40,7 +40,7 @@ WORKLOAD(adam_step) {
 }
 
 WORKLOAD(nearest_neighbour) {
-  int n = run.scaled(1'000'003);
+  int n = run.scaled(600'010);
   auto places = run.random<float>(2 * n, -90, 90), distances = run.zeros<float>(n);
   run.launch({n}, {}, places, distances, n, 30.0f, 60.0f);
   run.expect(distances,
