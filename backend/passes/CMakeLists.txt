@@ -1,1 +1,1 @@
-cruller_component(passes LLVM Primitives.cpp)
+cruller_component(passes LLVM GuardDivision.cpp Optimizer.cpp Primitives.cpp)
