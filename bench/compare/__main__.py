@@ -68,7 +68,10 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> Results:
 
     if names := [name for name in arguments.names if name not in ("builds", "process")]:
         listing = subprocess.check_output([*command, "--list", *names], text=True)
-        comparison.measure(dict(map(str.split, listing.splitlines())), arguments.rounds)
+        groups = dict(map(str.split, listing.splitlines()))
+        for group in dict.fromkeys(groups.values()):
+            members = [name for name in groups if groups[name] == group]
+            comparison.measure(group, members, arguments.rounds)
     for _ in range(arguments.rounds):
         if "builds" in arguments.names:
             comparison.measure_cold_builds()

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 NAMES = {"cruller": "Cruller", "intel": "Intel", "pocl": "PoCL", "nvidia": "NVIDIA"}
@@ -19,6 +19,14 @@ class Driver:
     #: A folder that holds this driver's .icd file alone.
     vendors: Path
     settings: dict[str, str] = field(default_factory=dict)
+
+    def variants(self, group: str) -> list["Driver"]:
+        """The driver at each setting that may be its best for this group of benchmarks."""
+        if self.name != "pocl":
+            return [self]
+        if group == "kernels":
+            return [self, replace(self, settings={"POCL_WORK_GROUP_METHOD": "cbs"})]
+        return [self, replace(self, settings={"POCL_DEVICES": "basic"})]
 
     def environment(self, cache: Path) -> dict[str, str]:
         """For a process that sees only this driver, and keeps compiled programs in `cache`."""

@@ -32,27 +32,28 @@ class Comparison:
     results: Results
 
     @contextmanager
-    def runners(self, *options: str) -> Iterator[dict[str, Runner]]:
+    def runners(self, group: str, *options: str) -> Iterator[list[Runner]]:
         with ExitStack() as stack:
-            runners = {}
+            runners = []
             for driver in self.drivers:
                 binaries = ["--binaries", str(self.scratch)] if driver.name == "cruller" else []
-                runner = Runner([*self.command, *options, *binaries], driver, self.scratch)
-                stack.callback(runner.stop)
-                self.results.drivers[driver.name] = runner.description
-                runners[driver.name] = runner
+                for variant in driver.variants(group):
+                    runner = Runner([*self.command, *options, *binaries], variant, self.scratch)
+                    stack.callback(runner.stop)
+                    self.results.drivers.setdefault(driver.name, runner.description)
+                    runners.append(runner)
             yield runners
 
-    def record(self, group: str, name: str, driver: str, outcome: Outcome) -> None:
-        self.results.rows.setdefault(name, Row(group)).record(driver, outcome)
+    def record(self, group: str, name: str, runner: Runner, outcome: Outcome) -> None:
+        self.results.rows.setdefault(name, Row(group)).record(runner.driver, outcome)
 
-    def measure(self, groups: dict[str, str], rounds: int) -> None:
-        """Runs the runner's own benchmarks, given with the group of each."""
-        with self.runners() as runners:
-            for name in list(groups) * rounds:
-                for driver, runner in runners.items():
-                    self.record(groups[name], name, driver, runner.measure(name))
-        for name in groups:
+    def measure(self, group: str, names: list[str], rounds: int) -> None:
+        """Runs some of the runner's own benchmarks."""
+        with self.runners(group) as runners:
+            for name in names * rounds:
+                for runner in runners:
+                    self.record(group, name, runner, runner.measure(name))
+        for name in names:
             self.results.rows[name].vectorised = self.is_vectorised(self.scratch / f"{name}.bin")
 
     def is_vectorised(self, binary: Path) -> bool | None:
@@ -63,21 +64,21 @@ class Comparison:
         return all(any(v["vectorised"] for v in kernel["versions"]) for kernel in kernels)
 
     def measure_cold_builds(self) -> None:
-        with self.runners("--time", "0") as runners:
+        with self.runners("builds", "--time", "0") as runners:
             for kernel in COLD_BUILDS:
                 group = "first build" if kernel == COLD_BUILDS[0] else "later builds"
-                for driver, runner in runners.items():
+                for runner in runners:
                     outcome = runner.measure(kernel, FROM_SOURCE)
-                    self.record(group, f"build_{kernel}", driver, outcome)
+                    self.record(group, f"build_{kernel}", runner, outcome)
 
     def measure_process(self) -> None:
         """A whole process that runs one small kernel. The first run warms the cache."""
-        with self.runners() as runners:
+        with self.runners("process") as runners:
             for _ in range(1 + PROCESS_RUNS):
-                for driver, runner in runners.items():
+                for runner in runners:
                     start = time.perf_counter()
                     memory = runner.measure_alone("peak_memory")
                     elapsed = (time.perf_counter() - start) * 1e3
                     duration = Outcome(memory.status, elapsed, "ms", memory.reason)
-                    self.record("process time", "process_time", driver, duration)
-                    self.record("process memory", "peak_memory", driver, memory)
+                    self.record("process time", "process_time", runner, duration)
+                    self.record("process memory", "peak_memory", runner, memory)

@@ -29,6 +29,7 @@ class Runner:
     """
 
     def __init__(self, command: list[str], driver: Driver, scratch: Path):
+        self.driver = driver.name
         self.command = [*command, "--platform", driver.platform]
         self.environment = driver.environment(Path(mkdtemp(dir=scratch)))
         self.start()
@@ -44,7 +45,7 @@ class Runner:
         self.description = self.read_line().strip()
         if not self.description:
             self.stop()
-            sys.exit(f"cannot start the platform '{self.command[-1]}'")
+            sys.exit(f"cannot start the driver '{self.driver}'")
 
     def stop(self) -> None:
         self.process.kill()
