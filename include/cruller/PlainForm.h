@@ -50,7 +50,7 @@ struct PlainState {
   const WorkItem* watched;
 
   void (*barrier)(const Site* site);
-  /// Follows each read that another work-item's write could end a wait for.
+  /// Precedes each read that another work-item's write could end a wait for.
   void (*poll)();
   /// Never returns. `site` is null in a kernel without barriers.
   void (*finish)(const Site* site);
@@ -68,7 +68,7 @@ struct Focus {
   /// Only the groups of `spots` do.
   uint64_t narrowed;
   uint64_t spotCount;
-  Spot spots[32];
+  Spot spots[16];
 };
 
 /// What the symbol of a kernel's plain version names.

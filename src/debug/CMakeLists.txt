@@ -1,2 +1,2 @@
-cruller_runtime_component(debug Debugger.h USES cruller_support cruller_binary)
-set_target_properties(cruller_debug PROPERTIES LINKER_LANGUAGE CXX)
+cruller_runtime_component(debug Debugger.cpp SavedFiles.cpp UserFile.cpp USES cruller_support
+                          cruller_binary)

@@ -1,0 +1,100 @@
+#include "targets/cpu/PlainDebugInfo.h"
+
+#include "cruller/PlainForm.h"
+
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace cruller::cpu {
+namespace {
+
+/// SPIR qualifies each address by its space, with an operation that gdb does not know.
+DIExpression* withoutAddressSpace(DIExpression* expression) {
+  unsigned space = 0;
+  const DIExpression* rest = DIExpression::extractAddressClass(expression, space);
+  return DIExpression::get(expression->getContext(),
+                           rest ? rest->getElements() : ArrayRef<uint64_t>());
+}
+
+void dropAddressSpaces(Module& module) {
+  for (Function& function : module)
+    for (Instruction& instruction : instructions(function))
+      for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange()))
+        record.setExpression(withoutAddressSpace(record.getExpression()));
+  for (GlobalVariable& variable : module.globals()) {
+    SmallVector<DIGlobalVariableExpression*> descriptions;
+    variable.getDebugInfo(descriptions);
+    for (DIGlobalVariableExpression* description : descriptions)
+      description->replaceOperandWith(1, withoutAddressSpace(description->getExpression()));
+  }
+}
+
+void addVariable(DIBuilder& builder, DICompileUnit& unit, GlobalVariable& anchor, StringRef name,
+                 DIType* element, uint64_t count, ArrayRef<uint64_t> location = {}) {
+  DIType* array =
+      builder.createArrayType(count * element->getSizeInBits(), 0, element,
+                              builder.getOrCreateArray(builder.getOrCreateSubrange(0, count)));
+  anchor.addDebugInfo(builder.createGlobalVariableExpression(
+      &unit, name, "", nullptr, 0, array, /*IsLocalToUnit=*/true, /*isDefined=*/true,
+      builder.createExpression(location)));
+}
+
+/// The ids are found through the stack pointer, so they belong to the frame that the debugger
+/// shows, also that of a parked work-item in a core file. And being no locals, they crowd no `info
+/// locals`.
+void addWorkItemIds(Module& module, DICompileUnit& unit, GlobalVariable& state) {
+  DIBuilder builder(module, /*AllowUnresolved=*/false, &unit);
+  DIType* size = builder.createBasicType("unsigned long", 64, dwarf::DW_ATE_unsigned);
+  constexpr std::pair<StringLiteral, uint64_t> ids[] = {
+      {"global_id", offsetof(abi::WorkItem, globalId)},
+      {"local_id", offsetof(abi::WorkItem, localId)},
+      {"group_id", offsetof(abi::WorkItem, groupId)}};
+  for (auto [id, offset] : ids) {
+    using namespace dwarf;
+    // clang-format off
+    const uint64_t location[] = {
+        DW_OP_deref, DW_OP_plus_uconst, offsetof(abi::PlainState, stackMask), DW_OP_deref,
+        DW_OP_breg7, 0, DW_OP_or,                 // the last byte of the stack's block
+        DW_OP_constu, 7, DW_OP_minus, DW_OP_deref, // its work-item
+        DW_OP_plus_uconst, offset};
+    // clang-format on
+    addVariable(builder, unit, state, ("cl_" + id).str(), size, 3, location);
+    // With these, gdb takes get_global_id(0) in an expression, and calls nothing to evaluate it.
+    builder.createMacro(nullptr, 0, DW_MACINFO_define, ("get_" + id + "(dimension)").str(),
+                        ("cl_" + id + "[dimension]").str());
+  }
+  builder.finalize();
+}
+
+} // namespace
+
+void adaptDebugInfo(Module& module, GlobalVariable& state) {
+  dropAddressSpaces(module);
+  // gdb would show a linkage name in place of the source's.
+  for (Function& function : module)
+    if (DISubprogram* subprogram = function.getSubprogram())
+      subprogram->replaceLinkageName(nullptr);
+  for (DICompileUnit* unit : module.debug_compile_units()) {
+    // gdb trusts the line table to end a prologue only where the producer starts with "clang ".
+    // Otherwise `break KERNEL` may stop before the arguments are stored.
+    unit->replaceOperandWith(
+        1, MDString::get(module.getContext(), "clang version " LLVM_VERSION_STRING " (Cruller)"));
+    addWorkItemIds(module, *unit, state);
+  }
+}
+
+void exposeToScripts(GlobalVariable& variable) {
+  Module& module = *variable.getParent();
+  if (module.debug_compile_units().empty()) return;
+  DICompileUnit& unit = **module.debug_compile_units_begin();
+  DIBuilder builder(module, /*AllowUnresolved=*/false, &unit);
+  addVariable(builder, unit, variable, variable.getName(),
+              builder.createBasicType("unsigned char", 8, dwarf::DW_ATE_unsigned_char),
+              module.getDataLayout().getTypeAllocSize(variable.getValueType()));
+  builder.finalize();
+}
+
+} // namespace cruller::cpu

@@ -1,0 +1,158 @@
+#include "targets/cpu/PlainPrimitives.h"
+
+#include "cruller/PlainForm.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace cruller::cpu {
+namespace {
+
+using abi::Launch;
+using abi::PlainState;
+using abi::WorkItem;
+using passes::Primitive;
+
+Value* field(IRBuilderBase& builder, Type* type, Value* record, size_t offset) {
+  return builder.CreateLoad(type, builder.CreateConstGEP1_64(builder.getInt8Ty(), record, offset));
+}
+
+/// Whether a loop around this instruction could wait for another work-item.
+bool mayPoll(const Instruction& instruction) {
+  if (instruction.use_empty()) return false;
+  if (const auto* load = dyn_cast<LoadInst>(&instruction))
+    return !load->isSimple() && load->getPointerAddressSpace() != passes::Private;
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction);
+}
+
+} // namespace
+
+PlainPrimitives::PlainPrimitives(Module& module)
+    : module_(module), pointer_(PointerType::get(module.getContext(), 0)),
+      state_(makeVariable(pointer_, "__cruller_state")),
+      returnSite_(makeVariable(pointer_, "__cruller_return_site")) {}
+
+GlobalVariable& PlainPrimitives::makeVariable(Type* type, StringRef name) {
+  auto* variable = new GlobalVariable(module_, type, false, GlobalValue::InternalLinkage,
+                                      Constant::getNullValue(type), name);
+  // `local` arrays lie in .bss, which follows.
+  variable->setSection(".data");
+  return *variable;
+}
+
+Constant* PlainPrimitives::text(StringRef text) {
+  Constant*& known = texts_[text];
+  if (!known) known = IRBuilder<>(module_.getContext()).CreateGlobalString(text, "", 0, &module_);
+  return known;
+}
+
+Value* PlainPrimitives::statePointer(IRBuilderBase& builder, size_t offset) {
+  return field(builder, pointer_, builder.CreateLoad(pointer_, &state_), offset);
+}
+
+Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsigned dimension) {
+  auto element = [&](Value* record, size_t offset) {
+    return field(builder, builder.getInt64Ty(), record, offset + dimension * sizeof(uint64_t));
+  };
+  auto state = [&] { return builder.CreateLoad(pointer_, &state_); };
+  auto item = [&] { return statePointer(builder, offsetof(PlainState, running)); };
+  auto launch = [&] { return statePointer(builder, offsetof(PlainState, launch)); };
+
+  switch (primitive) {
+  case Primitive::GlobalId: return element(item(), offsetof(WorkItem, globalId));
+  case Primitive::LocalId: return element(item(), offsetof(WorkItem, localId));
+  case Primitive::GroupId: return element(item(), offsetof(WorkItem, groupId));
+  case Primitive::GlobalOffset: return element(launch(), offsetof(Launch, globalOffset));
+  case Primitive::GlobalSize: return element(launch(), offsetof(Launch, globalSize));
+  case Primitive::LocalSize: return element(state(), offsetof(PlainState, localSize));
+  case Primitive::EnqueuedLocalSize: return element(launch(), offsetof(Launch, localSize));
+  case Primitive::GroupCount: return element(launch(), offsetof(Launch, groupCount));
+  case Primitive::WorkDim:
+    return field(builder, builder.getInt32Ty(), launch(), offsetof(Launch, workDim));
+  case Primitive::PrintfBuffer:
+    return field(builder, builder.getPtrTy(passes::Global), launch(),
+                 offsetof(Launch, printfBuffer));
+  case Primitive::LocalMemory:
+    return field(builder, builder.getPtrTy(passes::Local), state(),
+                 offsetof(PlainState, localMemory));
+  case Primitive::Barrier: break;
+  }
+  llvm_unreachable("a primitive without a value");
+}
+
+Value* PlainPrimitives::argumentBlock(IRBuilderBase& builder) {
+  return field(builder, pointer_, statePointer(builder, offsetof(PlainState, launch)),
+               offsetof(Launch, arguments));
+}
+
+void PlainPrimitives::callDriver(IRBuilderBase& builder, size_t offset, Value* site) {
+  size_t count = site ? 1 : 0;
+  Type* parameter = pointer_;
+  builder.CreateCall(FunctionType::get(builder.getVoidTy(), ArrayRef(&parameter, count), false),
+                     statePointer(builder, offset), ArrayRef(&site, count));
+}
+
+/// Each call makes a new abi::Site, since the driver tells barriers apart by its address.
+Constant* PlainPrimitives::siteOf(const Instruction& instruction) {
+  SmallString<128> path("?");
+  uint64_t line = 0;
+  if (const DILocation* location = instruction.getDebugLoc()) {
+    path = location->getFilename();
+    sys::path::make_absolute(location->getDirectory(), path);
+    line = location->getLine();
+  }
+  Constant* site = ConstantStruct::getAnon(
+      {text(path), ConstantInt::get(Type::getInt64Ty(module_.getContext()), line)});
+  return new GlobalVariable(module_, site->getType(), true, GlobalValue::PrivateLinkage, site);
+}
+
+void PlainPrimitives::recordReturns(Function& kernel) {
+  auto record = [&](Instruction* exit) {
+    IRBuilder<>(exit).CreateStore(siteOf(*exit), &returnSite_);
+  };
+  for (BasicBlock& block : kernel) {
+    if (!isa<ReturnInst>(block.getTerminator())) continue;
+    // Clang sends all `return` statements to one block, which bears the closing brace's line.
+    if (block.size() == 1 && !block.isEntryBlock())
+      for (BasicBlock* from : predecessors(&block)) record(from->getTerminator());
+    else
+      record(block.getTerminator());
+  }
+}
+
+void PlainPrimitives::finish(IRBuilderBase& builder, bool returnsRecorded) {
+  Value* site = ConstantPointerNull::get(pointer_);
+  if (returnsRecorded) site = builder.CreateLoad(pointer_, &returnSite_);
+  callDriver(builder, offsetof(PlainState, finish), site);
+  builder.CreateRetVoid();
+}
+
+void PlainPrimitives::lowerAll() {
+  for (Function& function : module_)
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+      std::optional<Primitive> primitive = passes::primitiveOf(&instruction);
+      if (!primitive && !mayPoll(instruction)) continue;
+      IRBuilder<> builder(&instruction);
+      if (!primitive) {
+        callDriver(builder, offsetof(PlainState, poll));
+        continue;
+      }
+      if (primitive == Primitive::Barrier) {
+        callDriver(builder, offsetof(PlainState, barrier), siteOf(instruction));
+      } else {
+        bool hasDimension = !cast<CallInst>(instruction).arg_empty();
+        instruction.replaceAllUsesWith(
+            value(builder, *primitive, hasDimension ? passes::dimensionOf(&instruction) : 0));
+      }
+      instruction.eraseFromParent();
+    }
+  for (Function& function : make_early_inc_range(module_))
+    if (passes::primitiveOf(function)) function.eraseFromParent();
+}
+
+} // namespace cruller::cpu

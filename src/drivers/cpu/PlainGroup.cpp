@@ -1,0 +1,252 @@
+#include "drivers/cpu/PlainGroup.h"
+
+#include "drivers/cpu/FiberStacks.h"
+#include "support/Error.h"
+#include "support/Log.h"
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+// Raw contexts, because destroying a parked boost::context::fiber would unwind through the kernel.
+namespace context = boost::context::detail;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+constinit cruller::abi::PlainState cruller_state{};
+
+/// The debugger's scripts keep a breakpoint here.
+[[gnu::noinline]] void cruller_switch() { asm volatile("" ::: "memory"); }
+
+/// The outermost frame of each work-item.
+void cruller_work_item(context::transfer_t from);
+}
+#pragma GCC visibility pop
+
+namespace cruller::cpu {
+namespace {
+
+using abi::ItemStatus;
+using abi::Site;
+using abi::WorkItem;
+
+abi::PlainState& state = cruller_state;
+
+/// A work-item that polls lets the others run after this many reads. That is rare enough that
+/// kernels which merely count with atomics still run one work-item after the other.
+constexpr unsigned pollsPerTurn = 1024;
+
+/// Where the first work-item to end its turn went. All others of the group must do likewise.
+struct Arrival {
+  const WorkItem* item = nullptr;
+  const Site* site = nullptr;
+  bool finished = false;
+};
+
+struct Fiber {
+  context::fcontext_t context;
+  std::byte* stackEnd;
+};
+
+struct Scheduler {
+  std::vector<WorkItem> items;
+  std::vector<Fiber> fibers;
+  FiberStacks stacks;
+  size_t frameBytes = SIZE_MAX;
+  context::fcontext_t home = nullptr;
+  unsigned polls = 0;
+  Arrival first;
+  /// A group is reported on once at most, and so is each pair of places in a process.
+  bool diverged = false;
+  std::set<std::string> reported;
+};
+
+/// Never destroyed: the process may exit while a kernel runs.
+Scheduler& scheduler() {
+  static auto* instance = new Scheduler;
+  return *instance;
+}
+
+std::string nameOf(const WorkItem& item) {
+  std::string name = "work-item ";
+  for (unsigned d = 0; d < state.launch->workDim; ++d)
+    name += fmt::format("{}{}", d == 0 ? "" : ",", item.globalId[d]);
+  return name;
+}
+
+[[gnu::cold]] void reportMissedBarrier(Arrival waiter, Arrival other) {
+  if (waiter.finished) std::swap(waiter, other);
+  auto placeOf = [](const Arrival& arrival) {
+    return fmt::format("{}:{}", arrival.site->file, arrival.site->line);
+  };
+  auto [low, high] = std::minmax<std::string>({placeOf(waiter), placeOf(other)});
+  if (!scheduler().reported.insert(state.kernel->name + low + high).second) return;
+  std::string message =
+      fmt::format("missed barrier in kernel {}: {} waits at {}, but {} {} at {}",
+                  state.kernel->name, nameOf(*waiter.item), placeOf(waiter), nameOf(*other.item),
+                  other.finished ? "returned" : "waits at another barrier", placeOf(other));
+  log::announce(log::Level::Warning, log::Category::Debugger, message);
+  cruller_breakpoint(state.kernel->name, CL_SUCCESS, message.c_str());
+}
+
+/// The group goes on after a missed barrier, as it does in the fast form and on most GPUs.
+void arrive(const Site* site, bool finished) {
+  Scheduler& self = scheduler();
+  Arrival arrival{state.running, site, finished};
+  if (!self.first.item) {
+    self.first = arrival;
+  } else if (site != self.first.site && !(finished && self.first.finished) && !self.diverged) {
+    self.diverged = true;
+    reportMissedBarrier(self.first, arrival);
+  }
+}
+
+void leaveFiber(ItemStatus status) {
+  state.running->status = status;
+  scheduler().home = context::jump_fcontext(scheduler().home, nullptr).fctx;
+}
+
+/// Inlined into the functions that kernels call, so that the frame it sees is theirs.
+[[gnu::always_inline]] inline void recordCaller() {
+  const auto* frame = static_cast<const uint64_t*>(__builtin_frame_address(0));
+  state.running->fp = frame[0];
+  state.running->pc = frame[1];
+  state.running->sp = reinterpret_cast<uint64_t>(frame + 2);
+}
+
+void barrier(const Site* site) {
+  recordCaller();
+  arrive(site, false);
+  leaveFiber(ItemStatus::AtBarrier);
+}
+
+void poll() {
+  if (++scheduler().polls < pollsPerTurn) return;
+  recordCaller();
+  leaveFiber(ItemStatus::Polling);
+}
+
+void finish(const Site* site) {
+  if (site) arrive(site, true);
+  leaveFiber(ItemStatus::Finished);
+}
+
+bool interestsDebugger(const WorkItem& item) {
+  const abi::Focus& focus = *state.kernel->focus;
+  return state.watched == &item ||
+         std::any_of(focus.spots, focus.spots + focus.spotCount, [&](const abi::Spot& spot) {
+           return spot.kind == abi::Spot::Item && std::ranges::equal(spot.id, item.globalId);
+         });
+}
+
+void startFiber(Fiber& fiber, WorkItem& item) {
+  FiberStacks& stacks = scheduler().stacks;
+  fiber.stackEnd = stacks.take();
+  WorkItem** owner = reinterpret_cast<WorkItem**>(fiber.stackEnd) - 1;
+  *owner = &item;
+  fiber.context = context::make_fcontext(owner, stacks.blockSize(), cruller_work_item);
+}
+
+/// Runs the work-item until it waits or ends.
+void takeTurn(WorkItem& item) {
+  Scheduler& self = scheduler();
+  Fiber& fiber = self.fibers[&item - state.items];
+  if (item.status == ItemStatus::NotStarted) startFiber(fiber, item);
+  self.polls = 0;
+
+  item.status = ItemStatus::Running;
+  state.running = &item;
+  if (interestsDebugger(item)) cruller_switch();
+  fiber.context = context::jump_fcontext(fiber.context, nullptr).fctx;
+  state.running = nullptr;
+  if (interestsDebugger(item)) cruller_switch();
+
+  if (item.status == ItemStatus::Finished) self.stacks.giveBack(fiber.stackEnd);
+}
+
+/// Brings every work-item to its next barrier or to its end. Returns whether any waits.
+bool runToBarrier(std::span<WorkItem> items) {
+  scheduler().first = {};
+  auto anyIs = [&](ItemStatus status) {
+    return std::ranges::find(items, status, &WorkItem::status) != items.end();
+  };
+  for (WorkItem& item : items)
+    if (item.status != ItemStatus::Finished) takeTurn(item);
+  while (anyIs(ItemStatus::Polling))
+    for (WorkItem& item : items)
+      if (item.status == ItemStatus::Polling) takeTurn(item);
+  return anyIs(ItemStatus::AtBarrier);
+}
+
+void layOutItems(const abi::Launch& launch, uint64_t group, std::vector<WorkItem>& items) {
+  WorkItem item{};
+  uint64_t origin[3];
+  for (unsigned d = 0; d < 3; ++d) {
+    item.groupId[d] = group % launch.groupCount[d];
+    group /= launch.groupCount[d];
+    uint64_t start = item.groupId[d] * launch.localSize[d];
+    state.localSize[d] = std::min(launch.localSize[d], launch.globalSize[d] - start);
+    origin[d] = launch.globalOffset[d] + start;
+  }
+  items.clear();
+  auto& [x, y, z] = item.localId;
+  for (z = 0; z < state.localSize[2]; ++z)
+    for (y = 0; y < state.localSize[1]; ++y)
+      for (x = 0; x < state.localSize[0]; ++x) {
+        for (unsigned d = 0; d < 3; ++d) item.globalId[d] = origin[d] + item.localId[d];
+        items.push_back(item);
+      }
+}
+
+void prepareStacks(size_t frameBytes) {
+  Scheduler& self = scheduler();
+  if (self.frameBytes != frameBytes) self.stacks.reset(frameBytes);
+  self.frameBytes = frameBytes;
+}
+
+} // namespace
+
+void runPlainGroup(const abi::PlainKernel& kernel, const abi::Launch& launch,
+                   std::byte* localMemory, uint64_t group) {
+  Scheduler& self = scheduler();
+  prepareStacks(kernel.stackSize);
+  layOutItems(launch, group, self.items);
+  self.fibers.resize(self.items.size());
+  self.diverged = false;
+
+  state.launch = &launch;
+  state.localMemory = localMemory;
+  state.items = self.items.data();
+  state.stackMask = self.stacks.blockSize() - 1;
+  state.barrier = barrier;
+  state.poll = poll;
+  state.finish = finish;
+
+  struct Publication {
+    explicit Publication(const abi::PlainKernel& kernel) { state.kernel = &kernel; }
+    ~Publication() {
+      state.kernel = nullptr;
+      state.watched = nullptr;
+    }
+  } publication(kernel);
+  while (runToBarrier(self.items)) {
+  }
+}
+
+void trimStacks() {
+  scheduler().stacks.reset(0);
+  scheduler().frameBytes = 0;
+}
+
+} // namespace cruller::cpu
+
+void cruller_work_item(context::transfer_t from) {
+  // Backtraces end here.
+  asm volatile(".cfi_undefined rip");
+  cruller::cpu::scheduler().home = from.fctx;
+  cruller_state.kernel->entry(&cruller_state);
+  __builtin_trap();
+}

@@ -1,0 +1,119 @@
+#include "drivers/cpu/PlainLaunch.h"
+
+#include "drivers/cpu/PlainGroup.h"
+
+#include <pthread.h>
+#include <unistd.h>
+#include <xmmintrin.h>
+
+#include <algorithm>
+#include <future>
+#include <optional>
+#include <span>
+#include <utility>
+
+namespace cruller::cpu {
+namespace {
+
+/// The one thread on which work-items run, so that it is the same in the debugger at every stop.
+class KernelThread {
+public:
+  /// Returns when the job is done, and throws what it threw.
+  static void run(std::packaged_task<void()> job) {
+    static std::mutex turn;
+    // Never destroyed: the process may exit while a kernel runs.
+    static KernelThread* thread = nullptr;
+    std::scoped_lock lock(turn);
+    if (!thread || thread->process_ != getpid()) thread = new KernelThread;
+    std::future<void> done = job.get_future();
+    thread->hand(std::move(job));
+    done.get();
+  }
+
+private:
+  KernelThread() {
+    std::thread([this] {
+      pthread_setname_np(pthread_self(), "cruller-kernel");
+      for (;;) take()();
+    }).detach();
+  }
+
+  void hand(std::packaged_task<void()> job) {
+    std::scoped_lock lock(mutex_);
+    job_ = std::move(job);
+    ready_.notify_one();
+  }
+
+  std::packaged_task<void()> take() {
+    std::unique_lock lock(mutex_);
+    ready_.wait(lock, [&] { return job_.valid(); });
+    return std::exchange(job_, {});
+  }
+
+  pid_t process_ = getpid();
+  std::mutex mutex_;
+  std::condition_variable ready_;
+  std::packaged_task<void()> job_;
+};
+
+/// The number of the group in which the spot lies, if this launch has it.
+std::optional<uint64_t> groupOf(const abi::Spot& spot, const abi::Launch& launch) {
+  uint64_t group = 0;
+  for (int d = 2; d >= 0; --d) {
+    uint64_t id = spot.id[d];
+    if (spot.kind == abi::Spot::Item) {
+      id -= launch.globalOffset[d];
+      if (id >= launch.globalSize[d]) return std::nullopt;
+      id /= launch.localSize[d];
+    }
+    if (id >= launch.groupCount[d]) return std::nullopt;
+    group = group * launch.groupCount[d] + id;
+  }
+  return group;
+}
+
+/// The first group of [from, end) that is in focus, or `end`.
+uint64_t nextInFocus(const abi::Focus& focus, const abi::Launch& launch, uint64_t from,
+                     uint64_t end) {
+  if (!focus.narrowed) return from;
+  for (const abi::Spot& spot : std::span(focus.spots, focus.spotCount))
+    if (auto group = groupOf(spot, launch); group && *group >= from) end = std::min(end, *group);
+  return end;
+}
+
+} // namespace
+
+void runPlain(const abi::PlainKernel& kernel, const abi::Launch& launch, size_t localBytes,
+              const FastRunner& runFast) {
+  struct alignas(abi::memoryAlignment) Block {
+    std::byte bytes[abi::memoryAlignment];
+  };
+  // A small overrun is the kind of bug that people come to find. It must not break the heap.
+  constexpr size_t margin = 4096 / sizeof(Block);
+  std::vector<Block> local(margin + localBytes / sizeof(Block) + 1 + margin);
+
+  const uint64_t end = launch.groupCount[0] * launch.groupCount[1] * launch.groupCount[2];
+  const unsigned floatingPointMode = _mm_getcsr();
+  uint64_t group = 0;
+  // The user may move the focus at any stop, so it is read again after each group.
+  auto next = [&] { return nextInFocus(*kernel.focus, launch, group, end); };
+  auto runGroupsInFocus = [&] {
+    _mm_setcsr(floatingPointMode);
+    struct Trim {
+      ~Trim() { trimStacks(); }
+    } trim;
+    do runPlainGroup(kernel, launch, local[margin].bytes, group++);
+    while (group < end && next() == group);
+  };
+
+  while (group < end) {
+    if (uint64_t first = next(); first > group) {
+      runFast(group, first - group);
+      group = first;
+    } else {
+      KernelThread::run(std::packaged_task<void()>(runGroupsInFocus));
+    }
+  }
+}
+
+} // namespace cruller::cpu
