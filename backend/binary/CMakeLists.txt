@@ -1,3 +1,4 @@
 # Debian's libelf.a cannot go into a shared library.
-cruller_component(binary Binary.cpp BuildOptions.cpp Encoding.cpp PrintfFormat.cpp Target.cpp
+cruller_component(binary Binary.cpp BuildOptions.cpp Encoding.cpp PrintfFormat.cpp Request.cpp
+                  Target.cpp
                   USES elf :libxxhash.a)

@@ -19,6 +19,9 @@ struct DeviceProfile {
   std::vector<std::string> extensions;
 };
 
+/// With every extension and feature that the compiler implements.
+DeviceProfile profileOf(Target target);
+
 /// An embedded header of clCompileProgram.
 struct Header {
   std::string name;

@@ -1,0 +1,83 @@
+#include "targets/cpu/Executable.h"
+
+#include "passes/Kernels.h"
+#include "passes/Primitives.h"
+#include "targets/common/CodeGeneration.h"
+#include "targets/cpu/FastForm.h"
+#include "targets/cpu/Machine.h"
+#include "targets/cpu/PlainForm.h"
+#include "targets/cpu/SharedObject.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace cruller::cpu {
+namespace {
+
+/// Both forms must see one copy of each program-scope variable: the clone's.
+std::unique_ptr<Module> cloneSharingVariables(Module& module) {
+  SmallVector<GlobalVariable*> shared;
+  for (GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() != passes::Global || variable.isConstant() ||
+        variable.hasAppendingLinkage())
+      continue;
+    variable.setLinkage(GlobalValue::ExternalLinkage);
+    variable.setVisibility(GlobalValue::HiddenVisibility);
+    shared.push_back(&variable);
+  }
+  std::unique_ptr<Module> clone = CloneModule(module);
+  for (GlobalVariable* variable : shared) variable->setInitializer(nullptr);
+  return clone;
+}
+
+std::string generateObject(StringRef stage, Module& module, TargetMachine& machine,
+                           const targets::Job& job) {
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    // Debuggers and profilers unwind through kernels, and a large frame must not leap over the
+    // stack's guard page.
+    function.setUWTableKind(UWTableKind::Async);
+    function.addFnAttr("probe-stack", "inline-asm");
+  }
+  job.checkpoint(stage, module, &machine);
+  return targets::generateCode(module, machine, CodeGenFileType::ObjectFile);
+}
+
+std::string plainObject(Module& module, const targets::Job& job) {
+  auto machine = createMachine(job.info.target, CodeGenOptLevel::None);
+  buildPlainForm(module, *machine, passes::kernelsOf(module), job.info.kernels);
+  return generateObject("plain", module, *machine, job);
+}
+
+std::string fastObject(Module& module, TargetMachine& machine, const targets::Job& job) {
+  // Beside a plain form, a line table would draw breakpoints into the optimised code.
+  bool keepsLines = job.lineTables && !job.info.debug;
+  if (!keepsLines && !job.explain) StripDebugInfo(module);
+  buildFastForm(module, machine, passes::kernelsOf(module), job.info.kernels);
+  if (!keepsLines && job.explain) StripDebugInfo(module);
+  return generateObject("fast", module, machine, job);
+}
+
+} // namespace
+
+std::string buildExecutable(const targets::Job& job) {
+  Module& module = job.module;
+  auto machine = createMachine(job.info.target, CodeGenOptLevel::Default);
+  targets::retarget(module, *machine);
+  module.setPICLevel(PICLevel::BigPIC);
+  job.checkpoint("retargeted", module, nullptr);
+
+  std::unique_ptr<Module> plain = job.info.debug ? cloneSharingVariables(module) : nullptr;
+  // First, because the plain form may use the sizes that it finds.
+  std::vector<std::string> objects{fastObject(module, *machine, job)};
+  if (plain) objects.push_back(plainObject(*plain, job));
+
+  SharedObject linked = linkSharedObject(std::move(objects), module.getContext(), *machine);
+  job.checkpoint("linked", module, nullptr);
+  job.info.imports = std::move(linked.imports);
+  return std::move(linked.file);
+}
+
+} // namespace cruller::cpu

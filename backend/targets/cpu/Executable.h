@@ -1,0 +1,14 @@
+// The CPU's back end: takes a whole program, and leaves a shared object with each form of each
+// kernel.
+#pragma once
+
+#include "targets/common/Backend.h"
+
+#include <string>
+
+namespace cruller::cpu {
+
+/// Its stages are "retargeted", "plain" for a -debug build, "fast" and "linked".
+std::string buildExecutable(const targets::Job& job);
+
+} // namespace cruller::cpu

@@ -1,0 +1,56 @@
+#include "targets/cpu/Machine.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+using namespace llvm;
+
+namespace cruller::cpu {
+namespace {
+
+/// The processor whose scheduling model and preferences the code follows.
+StringRef tuningOf(const binary::Target& target) {
+  if (!target.tunedForHost) return target.processor;
+  StringRef host = sys::getHostCPUName();
+  return X86::parseArchX86(host, /*Only64Bit=*/true) == X86::CK_None ? target.processor : host;
+}
+
+/// Turns the features of the processor that is tuned for into exactly those of the target.
+std::string featuresOf(const binary::Target& target, StringRef tuning) {
+  SmallVector<StringRef> wanted, implied;
+  X86::getFeaturesForCPU(target.processor, wanted);
+  append_range(wanted, target.features);
+  X86::getFeaturesForCPU(tuning, implied);
+
+  // Work-items fill vectors of any width, so the widest pay even where they lower the clock.
+  std::string features = "-prefer-256-bit";
+  for (StringRef feature : implied)
+    if (!is_contained(wanted, feature) && feature != "64bit") (features += ",-") += feature;
+  for (StringRef feature : wanted) (features += ",+") += feature;
+  return features;
+}
+
+} // namespace
+
+std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeGenOptLevel level) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser();
+
+  Triple triple("x86_64-unknown-linux-gnu");
+  std::string error;
+  StringRef tuning = tuningOf(target);
+  TargetOptions options;
+  options.DebuggerTuning = DebuggerKind::GDB;
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(triple, tuning, featuresOf(target, tuning), options, Reloc::PIC_,
+                                CodeModel::Small, level));
+}
+
+} // namespace cruller::cpu

@@ -1,0 +1,16 @@
+// LLVM's description of an x86-64 target.
+#pragma once
+
+#include "binary/Target.h"
+
+#include <llvm/Target/TargetMachine.h>
+
+#include <memory>
+
+namespace cruller::cpu {
+
+/// Its defaults are complete, so functions need no attribute that names a processor or feature.
+std::unique_ptr<llvm::TargetMachine> createMachine(const binary::Target& target,
+                                                   llvm::CodeGenOptLevel level);
+
+} // namespace cruller::cpu

@@ -1,0 +1,161 @@
+#include "tools/cruller-cc/Compile.h"
+
+#include "binary/Binary.h"
+#include "builtins/Builtins.h"
+#include "cruller/Launch.h"
+#include "frontend/DebugFileNames.h"
+#include "frontend/Frontend.h"
+#include "frontend/KernelMetadata.h"
+#include "frontend/WholeProgram.h"
+#include "passes/Kernels.h"
+#include "targets/cpu/Executable.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Config/llvm-config.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/BuryPointer.h>
+
+using namespace llvm;
+
+namespace cruller::compiler {
+namespace {
+
+using binary::ProgramKind;
+
+/// The log already says why.
+struct BuildFailed {};
+
+/// Only errors: LLVM's warnings and remarks are about IR that the user never wrote.
+class LogErrors : public DiagnosticHandler {
+public:
+  explicit LogErrors(std::string& log) : log_(log) {}
+
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getSeverity() != DS_Error) return true;
+    DiagnosticPrinterRawOStream printer(log_);
+    diagnostic.print(printer << "error: ");
+    log_ << '\n';
+    return true;
+  }
+
+private:
+  raw_string_ostream log_;
+};
+
+class Compilation {
+public:
+  Compilation(const binary::CompileRequest& request, binary::CompileResult& result,
+              targets::Checkpoint observe)
+      : request_(request), options_(binary::BuildOptions::parse(request.options, request.step)),
+        result_(result), observe_(observe) {
+    context_.setDiagnosticHandler(std::make_unique<LogErrors>(result.log));
+    context_.setDiscardValueNames(!observe && !options_.debug);
+  }
+
+  std::string run() {
+    info_ = {.compiler = "Cruller " CRULLER_VERSION ", LLVM " LLVM_VERSION_STRING,
+             .launchVersion = abi::launchVersion,
+             .target = request_.device.target,
+             .kind = outputKind(),
+             .debug = options_.debug};
+    request_.source ? compileSource() : linkInputs();
+    checkpoint("source", *module_, nullptr);
+
+    std::string bitcode;
+    raw_string_ostream stream(bitcode);
+    WriteBitcodeToFile(*module_, stream);
+    if (info_.kind != ProgramKind::Executable) return binary::writeBinary({}, info_, {bitcode});
+
+    lower();
+    auto reached = [this](auto&&... arguments) { checkpoint(arguments...); };
+    targets::Job job{*module_, info_, request_.explain, options_.lineTables, reached};
+    std::string sharedObject = cpu::buildExecutable(job);
+    return binary::writeBinary(std::move(sharedObject), info_, {bitcode});
+  }
+
+private:
+  ProgramKind outputKind() const {
+    if (request_.step == binary::BuildStep::Compile) return ProgramKind::Object;
+    return options_.createLibrary ? ProgramKind::Library : ProgramKind::Executable;
+  }
+
+  void compileSource() {
+    module_ = frontend::compileSource(context_, request_, options_, result_);
+    if (!module_) throw BuildFailed();
+    if (!module_->debug_compile_units().empty())
+      info_.sourcePath = frontend::nameDebugFiles(*module_, request_.location);
+  }
+
+  void linkInputs() {
+    for (const std::string& file : request_.inputs) {
+      binary::Binary input(file);
+      auto module = parseBitcodeFile({input.bitcode(), "binary"}, context_);
+      if (!module)
+        throw binary::InvalidBinary("its bitcode cannot be read: " + toString(module.takeError()));
+      if (info_.sourcePath.empty()) info_.sourcePath = input.info().sourcePath;
+      if (!module_)
+        module_ = std::move(*module);
+      else if (Linker::linkModules(*module_, std::move(*module)))
+        throw BuildFailed();
+    }
+    if (!module_) throw binary::InvalidBinary("none was given");
+  }
+
+  void lower() {
+    for (Function* kernel : passes::kernelsOf(*module_))
+      info_.kernels.push_back(frontend::describeKernel(*kernel));
+    stopAfterError();
+    info_.globalVariableSize = frontend::globalVariableSize(*module_);
+    frontend::closeProgram(*module_);
+    info_.printfFormats = builtins::linkBuiltins(*module_);
+    frontend::checkProgram(*module_);
+    frontend::findPrintingKernels(*module_, info_.kernels);
+    checkpoint("lowered", *module_, nullptr);
+  }
+
+  void stopAfterError() const {
+    if (context_.getDiagHandlerPtr()->HasErrors) throw BuildFailed();
+  }
+
+  void checkpoint(StringRef stage, Module& module, TargetMachine* machine) {
+    stopAfterError();
+    if (observe_) observe_(stage, module, machine);
+    // Broken IR would become wrong code silently.
+    std::string faults;
+    raw_string_ostream stream(faults);
+    if (machine && verifyModule(module, &stream))
+      context_.emitError("a fault in Cruller left invalid IR in the " + stage + " form: " + faults);
+    stopAfterError();
+  }
+
+  const binary::CompileRequest& request_;
+  binary::BuildOptions options_;
+  binary::CompileResult& result_;
+  targets::Checkpoint observe_;
+  LLVMContext context_;
+  std::unique_ptr<Module> module_;
+  binary::ProgramInfo info_;
+};
+
+} // namespace
+
+binary::CompileResult compile(const binary::CompileRequest& request, targets::Checkpoint observe) {
+  binary::CompileResult result;
+  try {
+    auto* compilation = new Compilation(request, result, observe);
+    BuryPointer(compilation);
+    result.binary = compilation->run();
+  } catch (const BuildFailed&) {
+  } catch (const binary::InvalidOptions& error) {
+    result.log += std::string("error: ") + error.what() + "\n";
+  } catch (const binary::InvalidBinary& error) {
+    result.log += std::string("error: invalid program binary: ") + error.what() + "\n";
+  }
+  return result;
+}
+
+} // namespace cruller::compiler

@@ -1,0 +1,14 @@
+// The compiler as a whole: from a request to a program binary.
+#pragma once
+
+#include "binary/Request.h"
+#include "targets/common/Backend.h"
+
+namespace cruller::compiler {
+
+/// `observe` sees the stages "source" and "lowered", and then those of the target. The memory of a
+/// build is left to the end of the process.
+binary::CompileResult compile(const binary::CompileRequest& request,
+                              targets::Checkpoint observe = nullptr);
+
+} // namespace cruller::compiler
