@@ -11,8 +11,6 @@ namespace cruller::abi {
 enum ChannelEncoding {
   ChannelInteger,
   ChannelNormalized,
-  /// Normalized, with the sRGB curve on all but alpha.
-  ChannelSrgb,
   ChannelHalf,
   ChannelFloat,
 };

@@ -38,7 +38,6 @@ constexpr ChannelType channelTypes[] = {
 constexpr bool anyType(const ChannelType&) { return true; }
 constexpr bool byteType(const ChannelType& type) { return type.bits == 8; }
 constexpr bool realType(const ChannelType& type) { return type.encoding != ChannelInteger; }
-constexpr bool srgbType(const ChannelType& type) { return type.name == CL_UNORM_INT8; }
 constexpr bool depthType(const ChannelType& type) {
   return type.name == CL_UNORM_INT16 || type.name == CL_FLOAT;
 }
@@ -58,7 +57,6 @@ constexpr ChannelOrder channelOrders[] = {
     {CL_BGRA, "bgra", "", byteType},     {CL_ARGB, "argb", "", byteType},
     {CL_ABGR, "abgr", "", byteType},     {CL_INTENSITY, "r", "gba", realType},
     {CL_LUMINANCE, "r", "gb", realType}, {CL_DEPTH, "r", "", depthType},
-    {CL_sRGBA, "rgba", "", srgbType},    {CL_sBGRA, "bgra", "", srgbType},
 };
 
 /// CL_RGB in one word, with blue in the lowest bits.
@@ -91,7 +89,7 @@ constexpr PixelFormat describe(const ChannelOrder& order, const ChannelType& typ
   format.order = order.name;
   format.type = type.name;
   format.size = order.stored.size() * type.bits / 8;
-  format.encoding = order.allows == srgbType ? ChannelSrgb : type.encoding;
+  format.encoding = type.encoding;
   for (size_t i = 0; i < order.stored.size(); ++i)
     place(format, components.find(order.stored[i]), i * type.bits, type.bits, type.isSigned);
   for (char name : order.repeated) {
@@ -133,10 +131,6 @@ constexpr auto formats = [] {
   return table;
 }();
 
-double linearToSrgb(double value) {
-  return value <= 0.0031308 ? 12.92 * value : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
-}
-
 uint32_t encodeComponent(const PixelFormat& format, size_t component, uint32_t bits) {
   int64_t lowest = -int64_t{format.signBit[component]};
   int64_t highest = format.mask[component] + lowest;
@@ -148,8 +142,7 @@ uint32_t encodeComponent(const PixelFormat& format, size_t component, uint32_t b
     return std::clamp(lowest ? int64_t{static_cast<int32_t>(bits)} : bits, lowest, highest);
   default:
     if (std::isnan(real)) return 0;
-    bool curved = format.encoding == ChannelSrgb && component != alpha;
-    float scaled = static_cast<float>(curved ? linearToSrgb(real) : real) * format.unit[component];
+    float scaled = real * format.unit[component];
     return static_cast<int64_t>(std::clamp<float>(roundevenf(scaled), lowest, highest));
   }
 }

@@ -1,0 +1,41 @@
+#include "builtins/Builtins.h"
+
+#include "builtins/CheaperCalls.h"
+#include "builtins/Library.h"
+#include "builtins/LowerOpaqueTypes.h"
+#include "builtins/LowerPrintf.h"
+
+using namespace llvm;
+
+namespace cruller::builtins {
+namespace {
+
+void defineBuiltins(Module& module) {
+  SmallVector<Function*> declarations;
+  for (Function& function : module)
+    if (function.isDeclaration() && !function.isIntrinsic()) declarations.push_back(&function);
+
+  Library library(module);
+  for (Function* declaration : declarations) {
+    if (!declaration->use_empty()) {
+      Function* definition = library.define(declaration->getName(), declaration->getFunctionType());
+      if (!definition) continue;
+      definition->takeName(declaration);
+      declaration->replaceAllUsesWith(definition);
+    }
+    declaration->eraseFromParent();
+  }
+  library.eraseUnused();
+}
+
+} // namespace
+
+std::vector<std::string> linkBuiltins(Module& module) {
+  lowerOpaqueTypes(module);
+  std::vector<std::string> formats = lowerPrintf(module);
+  useCheaperCalls(module);
+  defineBuiltins(module);
+  return formats;
+}
+
+} // namespace cruller::builtins

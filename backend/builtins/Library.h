@@ -1,0 +1,34 @@
+// The compiled built-in library. It is stored as one small bitcode module for each function name,
+// so that a program pays only for the names that it uses.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/Module.h>
+
+#include <memory>
+
+namespace cruller::builtins {
+
+/// Supplies one program with built-ins.
+class Library {
+public:
+  explicit Library(llvm::Module& program) : program(program) {}
+
+  /// An internal function of the program that defines the built-in of this mangled name, with all
+  /// that it calls. Null if there is no such built-in. The program's own symbols are never used.
+  llvm::Function* define(llvm::StringRef symbol, llvm::FunctionType* type);
+
+  /// Removes the scalar overloads that served only as patterns for vector ones.
+  void eraseUnused();
+
+private:
+  llvm::Module* load(llvm::StringRef name);
+  llvm::Function* findScalar(llvm::StringRef signature);
+  llvm::Function* copy(llvm::Function& stored);
+
+  llvm::Module& program;
+  llvm::StringMap<std::unique_ptr<llvm::Module>> modules;
+  llvm::StringMap<llvm::Function*> defined;
+};
+
+} // namespace cruller::builtins

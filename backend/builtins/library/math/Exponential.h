@@ -1,0 +1,50 @@
+// Powers as fraction * 2^n, for the functions that are built on them.
+#pragma once
+
+#include "Real.h"
+
+// The high parts are short enough that their products with an exponent are exact.
+#define LN2_HIGH BY_TYPE(0x1.62e4p-1f, 0x1.62e42fefa3p-1)
+#define LN2_LOW BY_TYPE(0x1.7f7d1cp-20f, 0x1.3de6af278ece6p-42)
+#define LOG10_2_HIGH BY_TYPE(0x1.344p-2f, 0x1.34413509f7p-2)
+#define LOG10_2_LOW BY_TYPE(0x1.3509f8p-18f, 0x1.3fde623e2566bp-43)
+
+/// Two to a power beyond this is infinite or zero, and `scale` still works at it.
+#define EXPONENT_LIMIT ((T)(BIAS * 3 / 2))
+
+/// A ROUNDER that leaves the exponent field of 2^n, with one more BIAS, in the sum's lowest bits.
+#define EXPONENT_ROUNDER (ROUNDER + 2 * BIAS)
+
+typedef struct {
+  T fraction;
+  /// n + EXPONENT_ROUNDER.
+  T exponent;
+} Scaled;
+
+/// In two factors, so that the result may be subnormal or overflow.
+HELPER T scale(Scaled value) {
+  U twoFields = bitsOf(value.exponent);
+  U first = twoFields >> 1 << FRACTION_BITS;
+  return value.fraction * fromBits(first) * fromBits((twoFields << FRACTION_BITS) - first);
+}
+
+/// 2^n, which must be normal.
+HELPER T normalFactor(T exponent) { return fromBits(bitsOf(exponent) - BIAS << FRACTION_BITS); }
+
+/// Splits x into n ln 2 and a rest, which stands in `fraction`.
+HELPER Scaled reduceByLn2(T x) {
+  T exponent = MAD(x, (T)M_LOG2E, EXPONENT_ROUNDER);
+  T n = exponent - EXPONENT_ROUNDER;
+  return (Scaled){MAD(n, -LN2_LOW, MAD(n, -LN2_HIGH, x)), exponent};
+}
+
+HELPER Scaled scaledExp(T x) {
+  Scaled reduced = reduceByLn2(x);
+  T r = reduced.fraction;
+  return (Scaled){MAD(r, POLYNOMIAL(exp, r), (T)1), reduced.exponent};
+}
+
+/// For |r| <= 1/2.
+HELPER T smallExp2(T r) { return MAD(r, POLYNOMIAL(exp2, r), (T)1); }
+
+HELPER T limit(T x, T bound) { return atMost(atLeast(x, -bound), bound); }
