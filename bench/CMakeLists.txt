@@ -1,12 +1,15 @@
+add_library(cruller_bench_device STATIC Device.cpp)
+target_include_directories(cruller_bench_device PUBLIC .)
+target_link_libraries(cruller_bench_device PUBLIC OpenCL)
+
 add_executable(
-  cruller-bench main.cpp Benchmark.cpp Device.cpp Overheads.cpp Workload.cpp
+  cruller-bench main.cpp Benchmark.cpp Overheads.cpp Workload.cpp
   workloads/Hashes.cpp workloads/Images.cpp workloads/LinearAlgebra.cpp workloads/Primitives.cpp
   workloads/Simulation.cpp workloads/Stencils.cpp workloads/Streaming.cpp)
-target_include_directories(cruller-bench PRIVATE .)
 target_precompile_headers(cruller-bench PRIVATE <algorithm> <cmath> <functional> <memory> <span>
                           <string> <vector>)
 # The host references are cheap beside the time it would take to optimise them further.
 target_compile_options(cruller-bench PRIVATE -O1 -g0)
 target_compile_definitions(cruller-bench PRIVATE KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/kernels")
 # Other drivers bring a newer libstdc++ of their own, which they could not load after ours.
-target_link_libraries(cruller-bench PRIVATE OpenCL -static-libstdc++ -static-libgcc)
+target_link_libraries(cruller-bench PRIVATE cruller_bench_device -static-libstdc++ -static-libgcc)

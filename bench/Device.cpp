@@ -60,6 +60,10 @@ Program Device::build(const std::string& source) const {
   return program;
 }
 
+std::string Device::buildOptions(const Program& program) const {
+  return text(clGetProgramBuildInfo, program.get(), _id, CL_PROGRAM_BUILD_OPTIONS);
+}
+
 Kernel makeKernel(const Program& program, const std::string& name) {
   return Kernel(create(clCreateKernel, program.get(), name.c_str()));
 }

@@ -53,6 +53,7 @@ public:
   Queue makeQueue() const;
   Memory makeBuffer(size_t size) const;
   Program build(const std::string& source) const;
+  std::string buildOptions(const Program& program) const;
 
 private:
   cl_device_id _id = nullptr;
