@@ -19,4 +19,4 @@ BUILTIN T smoothstep(T from, T to, T x) {
   return t * t * MAD(t, (T)-2, (T)3);
 }
 
-BUILTIN T sign(T x) { return x != x ? (T)0 : x == 0 ? x : COPYSIGN((T)1, x); }
+BUILTIN T sign(T x) { return choose(x != x, 0, choose(x == 0, x, COPYSIGN((T)1, x))); }

@@ -2,7 +2,8 @@
 // also for each width N.
 //
 // Write only the scalar overload of a function that works element by element: the vector ones are
-// derived from it. Conditional expressions become selects; only `if (rarely(...))` stays a branch.
+// derived from it. Conditional expressions become selects, but write chains of them with `choose`;
+// `if (rarely(...))` stays a branch.
 #pragma once
 
 #include <opencl-c-base.h>
@@ -89,6 +90,8 @@
 #define SQRT __builtin_elementwise_sqrt
 /// Always fused, and so a call into libm on processors that lack the instruction.
 #define FMA __builtin_elementwise_fma
+
+HELPER T choose(bool condition, T a, T b) { return condition ? a : b; }
 
 /// Fused where that is fast. Nothing else in the library is contracted.
 #define DEFINE_MAD(type)                                                                           \

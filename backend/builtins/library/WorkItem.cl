@@ -1,4 +1,4 @@
-// Work-item functions, barriers and fences.
+// Work-item functions, barriers and fences. T is size_t.
 #include "WorkItem.h"
 
 // A primitive's dimension must be a literal. All three are computed, so that the optimiser cannot
@@ -8,8 +8,6 @@
     size_t x = primitive(0), y = primitive(1), z = primitive(2);                                   \
     return choose(dimension == 0, x, choose(dimension == 1, y, choose(dimension == 2, z, beyond))); \
   }
-
-HELPER size_t choose(bool condition, size_t a, size_t b) { return condition ? a : b; }
 
 BY_DIMENSION(get_global_id, __cruller_global_id, 0)
 BY_DIMENSION(get_local_id, __cruller_local_id, 0)

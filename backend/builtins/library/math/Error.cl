@@ -18,5 +18,5 @@ BUILTIN T erfc(T x) {
   Pair square = exactProduct(a, a);
   Scaled result = scaledExp(-square.high);
   result.fraction *= MAD(factor, -square.low, factor);
-  return x == 0 ? 1 : x < 0 ? 2 - scale(result) : scale(result);
+  return choose(x == 0, 1, choose(x < 0, 2 - scale(result), scale(result)));
 }

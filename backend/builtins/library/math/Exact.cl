@@ -20,10 +20,12 @@ HELPER int exponentOf(T x) {
 }
 
 BUILTIN int ilogb(T x) {
-  return x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : ABS(x) == INF ? INT_MAX : exponentOf(x);
+  // FP_ILOGBNAN is INT_MAX too.
+  int special = x == 0 ? FP_ILOGB0 : INT_MAX;
+  return isFiniteAndNotZero(x) ? exponentOf(x) : special;
 }
 
-BUILTIN T logb(T x) { return x == 0 ? -INF : ABS(x) < INF ? exponentOf(x) : ABS(x); }
+BUILTIN T logb(T x) { return choose(x == 0, -INF, choose(ABS(x) < INF, exponentOf(x), ABS(x))); }
 
 BUILTIN T ldexp(T x, int n) {
   if (rarely(n > BIAS || n < 1 - BIAS)) {

@@ -46,5 +46,3 @@ HELPER Scaled scaledExp(T x) {
 
 /// For |r| <= 1/2.
 HELPER T smallExp2(T r) { return MAD(r, POLYNOMIAL(exp2, r), (T)1); }
-
-HELPER T limit(T x, T bound) { return atMost(atLeast(x, -bound), bound); }

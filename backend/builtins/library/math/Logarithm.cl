@@ -32,7 +32,7 @@ BUILTIN T log1p(T x) {
   T roundedOff = (x - (sum - 1)) / sum;
   T small = MAD(tail.a, tail.b, MAD(parts.exponent, LN2_LOW, roundedOff));
   T result = COPYSIGN(MAD(parts.exponent, LN2_HIGH, parts.f + small), x);
-  return x == INF ? INF : x > -1 ? result : x == -1 ? -INF : NOT_A_NUMBER;
+  return choose(x > -1, choose(x == INF, INF, result), choose(x == -1, -INF, NOT_A_NUMBER));
 }
 
 /// From here on, x^2 + 1 rounds to x^2, and both functions below are log(x) + log(2).

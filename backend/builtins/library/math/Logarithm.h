@@ -25,12 +25,10 @@ HELPER Split splitNormal(T x) {
 /// Where the logarithm is infinite or not a number, so is the exponent.
 HELPER Split split(T x) {
   Split parts = splitNormal(x);
-  if (rarely(!(x >= SMALLEST_NORMAL & x < INF))) {
+  if (rarely(bitsOf(x) - bitsOf(SMALLEST_NORMAL) >= bitsOf(INF) - bitsOf(SMALLEST_NORMAL))) {
     parts = splitNormal(x / EPSILON);
-    parts.exponent = x == 0     ? -INF
-                     : x == INF ? INF
-                     : x > 0    ? parts.exponent - FRACTION_BITS
-                                : NOT_A_NUMBER;
+    T special = choose(x == 0, -INF, choose(x == INF, INF, NOT_A_NUMBER));
+    parts.exponent = choose(x > 0 & x < INF, parts.exponent - FRACTION_BITS, special);
   }
   return parts;
 }

@@ -21,7 +21,7 @@ static constant T atanhPolynomial[] = {0x1.555554p-2f, 0x1.999a7ap-3f, 0x1.2438f
 static constant T sinhPolynomial[] = {0x1.555598p-3f, 0x1.10f77cp-7f, 0x1.ab3c62p-13f};
 /// sin(r) = r + r^3 P(r^2), within 2^-27.3.
 static constant T sinHalfTurnPolynomial[] = {-0x1.55554cp-3f, 0x1.110ec8p-7f, -0x1.9f6deep-13f,
-                                             0x1.5d9f18p-19f};
+                                             0x1.5da6b8p-19f};
 /// sin(r) = r + r^3 P(r^2), within 2^-27.9.
 static constant T sinPolynomial[] = {-0x1.555544p-3f, 0x1.1106fep-7f, -0x1.992edap-13f};
 /// cos(r) = 1 + r^2 P(r^2), within 2^-33.8.
@@ -85,7 +85,7 @@ static constant T sinhPolynomial[] = {
 /// sin(r) = r + r^3 P(r^2), within 2^-61.6.
 static constant T sinHalfTurnPolynomial[] = {
     -0x1.5555555555555p-3,  0x1.11111111110bdp-7,  -0x1.a01a01a01457ep-13, 0x1.71de3a5270fcdp-19,
-    -0x1.ae6454c0aa55dp-26, 0x1.6123c86b7e102p-33, -0x1.ae42637067259p-41, 0x1.8815ad6740b11p-49};
+    -0x1.ae6454c0aa55dp-26, 0x1.6123c86b7e102p-33, -0x1.ae42637067259p-41, 0x1.8815f26ecdf4ap-49};
 /// sin(r) = r + r^3 P(r^2), within 2^-57.8.
 static constant T sinPolynomial[] = {-0x1.5555555555547p-3,  0x1.111111110f640p-7,
                                      -0x1.a01a019bca3b9p-13, 0x1.71de3539a682ap-19,

@@ -54,9 +54,8 @@ HELPER T ordinaryValue(Power power) {
 
 /// Not a number for 0^0, 1^infinity and infinity^0.
 HELPER T anyValue(Power power) {
-  return power.estimate > EXPONENT_LIMIT    ? INF
-         : power.estimate < -EXPONENT_LIMIT ? 0
-                                            : scale(power.value);
+  T value = choose(power.estimate < -EXPONENT_LIMIT, 0, scale(power.value));
+  return choose(power.estimate > EXPONENT_LIMIT, INF, value);
 }
 
 BUILTIN T powr(T x, T y) {

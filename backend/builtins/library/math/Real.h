@@ -35,6 +35,7 @@ HELPER T twoTo(int exponent) { return fromBits((U)(exponent + BIAS) << FRACTION_
 // Both keep a NaN, and are one instruction on x86.
 HELPER T atLeast(T x, T limit) { return limit > x ? limit : x; }
 HELPER T atMost(T x, T limit) { return limit < x ? limit : x; }
+HELPER T limit(T x, T bound) { return atMost(atLeast(x, -bound), bound); }
 
 /// Adding this rounds a small number to an integer, which then stands in the sum's lowest bits.
 #define ROUNDER (3 * twoTo(FRACTION_BITS - 1))

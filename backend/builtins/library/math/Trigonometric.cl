@@ -69,7 +69,9 @@ RARE_PATH float __sine_of_huge_float(float x, int quarters) { return __sine_of_h
 /// sin(x - n * pi), where `rounded` holds the number of sign changes in its lowest bits.
 HELPER T sineOfRest(T x, T n, T rounded) {
   T r = subtractPi(x, n, 1);
-  return fromBits(bitsOf(SINE(sinHalfTurn, r)) ^ bitsOf(rounded) << (BITS(T) - 1));
+  // Rounding could lift a peak above 1, which acos and sqrt(1 - s * s) would not take.
+  T sine = limit(SINE(sinHalfTurn, r), 1);
+  return fromBits(bitsOf(sine) ^ bitsOf(rounded) << (BITS(T) - 1));
 }
 
 /// These three lose accuracy beyond MODERATE.

@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """Fits the library's polynomials, and writes Polynomials.h beside this file. Needs mpmath."""
 
-import struct
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Callable
 
@@ -26,6 +25,8 @@ class Fit:
     low: Real
     high: Real
     terms: int
+    # Where the rounded coefficients must leave no error.
+    anchor: Real = None
 
 
 def peaks(errors: list[Real], count: int) -> list[int]:
@@ -90,7 +91,8 @@ def fits(double: bool) -> list[Fit]:
             lambda r: (abs(r) + 0.01) * r / mp.expm1(r), -0.347, 0.347, by_type(5, 10)),
         odd_fit("atanh", mp.atanh, s_limit, by_type(4, 7)),
         odd_fit("sinh", mp.sinh, mp.mpf(1), by_type(3, 7)),
-        odd_fit("sinHalfTurn", mp.sin, 1.003 * mp.pi / 2, by_type(4, 8), "sin"),
+        replace(odd_fit("sinHalfTurn", mp.sin, 1.003 * mp.pi / 2, by_type(4, 8), "sin"),
+                anchor=(mp.pi / 2) ** 2),
         odd_fit("sin", mp.sin, 1.006 * mp.pi / 4, by_type(3, 6)),
         Fit("cos", "cos(r) = 1 + r^2 P(r^2)", lambda z: (mp.cos(mp.sqrt(z)) - 1) / z,
             lambda z: z / mp.cos(mp.sqrt(z)), 0, (1.006 * mp.pi / 4) ** 2, by_type(4, 7)),
@@ -119,15 +121,22 @@ def fits(double: bool) -> list[Fit]:
         power_fit("nativeExp2", mp.mpf(2), 5)]
 
 
+def rounded(value: Real, double: bool) -> float:
+    with mp.workprec(53 if double else 24):
+        return float(+value)
+
+
 def literal(value: Real, double: bool) -> str:
-    if double:
-        return float(value).hex()
-    digits, exponent = struct.unpack("f", struct.pack("f", float(value)))[0].hex().split("p")
-    return f"{digits[:-7]}p{exponent}f"
+    digits, exponent = rounded(value, double).hex().split("p")
+    return f"{digits}p{exponent}" if double else f"{digits[:-7]}p{exponent}f"
 
 
 def table(fit: Fit, double: bool) -> str:
     coefficients, error = remez(fit)
+    if fit.anchor:
+        lower = [rounded(c, double) for c in coefficients[:-1]]
+        missing = fit.target(fit.anchor) - mp.polyval(lower[::-1], fit.anchor)
+        coefficients = [*lower, missing / fit.anchor ** len(lower)]
     return (f"/// {fit.meaning}, within 2^{float(mp.log(error, 2)):.1f}.\n"
             f"static constant T {fit.name}Polynomial[] = "
             f"{{{', '.join(literal(c, double) for c in coefficients)}}};\n")
