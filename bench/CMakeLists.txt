@@ -13,3 +13,8 @@ target_compile_options(cruller-bench PRIVATE -O1 -g0)
 target_compile_definitions(cruller-bench PRIVATE KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/kernels")
 # Other drivers bring a newer libstdc++ of their own, which they could not load after ours.
 target_link_libraries(cruller-bench PRIVATE cruller_bench_device -static-libstdc++ -static-libgcc)
+
+set(run_once ${PROJECT_SOURCE_DIR}/scripts/bench --build ${PROJECT_BINARY_DIR} --drivers cruller
+             --time 0)
+add_test(NAME bench.kernels COMMAND ${run_once} --thorough --require-vectorised)
+add_test(NAME bench.overheads COMMAND ${run_once} launches transfers process)

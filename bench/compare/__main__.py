@@ -106,7 +106,8 @@ def main() -> None:
 
     if results.failures():
         sys.exit(1)
-    scalar = [name for name, row in results.rows.items() if row.vectorised is False]
+    kernels = results.groups().get("kernels", {})
+    scalar = [name for name, row in kernels.items() if not row.vectorised]
     if scalar and arguments.require_vectorised:
         sys.exit(f"not vectorised: {', '.join(scalar)}")
     if arguments.publish:
