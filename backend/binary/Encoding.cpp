@@ -53,15 +53,17 @@ RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresG
        remarks)
 RECORD(KernelInfo, name, attributes, arguments, argumentBlockSize, requiredLocalSize, uniformGroups,
        flushesDenormals, localMemorySize, privateMemorySize, prints, versions)
-RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourcePath, imports,
+RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, sourcePath, imports,
        printfFormats, globalVariableSize, kernels)
 
 RECORD(DeviceProfile, target, extensions)
 RECORD(Header, name, text)
 RECORD(SourceLocation, directory, userFile)
-RECORD(CompileRequest, device, step, options, source, headers, location, inputs, explain)
+RECORD(CompileRequest, device, step, options, source, headers, location, workingDirectory, inputs,
+       explain)
 RECORD(Dependency, path, hash)
 RECORD(CompileResult, binary, log, dependencies, reproducible)
+RECORD(Origin, request, dependencies)
 
 namespace {
 
@@ -110,6 +112,7 @@ std::optional<Record> decode(std::string_view bytes) {
 INSTANTIATE(ProgramInfo)
 INSTANTIATE(CompileRequest)
 INSTANTIATE(CompileResult)
+INSTANTIATE(Origin)
 
 std::string toJson(const ProgramInfo& info) {
   return json(info).dump(2, ' ', false, json::error_handler_t::replace);

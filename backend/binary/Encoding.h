@@ -11,7 +11,7 @@
 
 namespace cruller::binary {
 
-/// Defined for ProgramInfo, CompileRequest and CompileResult.
+/// Defined for ProgramInfo, CompileRequest, CompileResult and Origin.
 template <typename Record>
 std::string encode(const Record& record);
 

@@ -90,6 +90,9 @@ struct ProgramInfo {
   ProgramKind kind = ProgramKind::Executable;
   /// It was built with -debug: each CPU kernel has a plain version too.
   bool debug = false;
+  /// A hash of the source and its options, so that sources with equal code give unequal binaries
+  /// and the cache can remember each one's own.
+  std::string sourceHash;
   /// Where a -debug build's debug information says that its source lies.
   std::string sourcePath;
   /// An executable for the CPU exports importTableSymbol, an array of pointers. Before any kernel

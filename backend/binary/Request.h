@@ -45,6 +45,8 @@ struct CompileRequest {
   std::optional<std::string> source;
   std::vector<Header> headers;
   SourceLocation location;
+  /// Where relative paths start, if not in the compiler's own working directory.
+  std::string workingDirectory;
   /// Whole program binaries, for any target.
   std::vector<std::string> inputs;
 
@@ -54,7 +56,7 @@ struct CompileRequest {
 
 /// A file that the preprocessor looked for. A result holds for as long as all of these do.
 struct Dependency {
-  /// Relative to the working directory where the search path was.
+  /// Relative only where the search path was, and the request names no working directory.
   std::string path;
   /// hashOf its content. Empty if there was no such file.
   std::string hash;
@@ -67,6 +69,12 @@ struct CompileResult {
   std::vector<Dependency> dependencies;
   /// False where the source read the clock, through __TIME__ and the like.
   bool reproducible = true;
+};
+
+/// How a binary came to be, as the user's cache remembers it.
+struct Origin {
+  CompileRequest request;
+  std::vector<Dependency> dependencies;
 };
 
 } // namespace cruller::binary

@@ -4,7 +4,6 @@
 #include "passes/Kernels.h"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 using namespace llvm;
@@ -38,15 +37,15 @@ SetVector<DIFile*> filesOf(Module& module) {
 
 } // namespace
 
-std::string nameDebugFiles(Module& module, const binary::SourceLocation& location) {
+std::string nameDebugFiles(Module& module, const binary::CompileRequest& request) {
+  const binary::SourceLocation& location = request.location;
   std::string source = sourcePath(module, location);
   for (DIFile* file : filesOf(module)) {
     SmallString<128> path(file->getFilename());
     if (sys::path::filename(path) == sys::path::filename(mainFilePath)) {
       path = source;
-    } else if (!sys::path::replace_path_prefix(path, programDirectory, location.directory + "/") &&
-               !sys::fs::make_absolute(path)) {
-      sys::path::remove_dots(path);
+    } else if (!sys::path::replace_path_prefix(path, programDirectory, location.directory + "/")) {
+      path = resolve(path, request);
     }
     LLVMContext& context = module.getContext();
     constexpr unsigned nameOperand = 0, directoryOperand = 1;

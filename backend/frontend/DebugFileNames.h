@@ -9,6 +9,6 @@
 namespace cruller::frontend {
 
 /// Returns the path of the source itself.
-std::string nameDebugFiles(llvm::Module& module, const binary::SourceLocation& location);
+std::string nameDebugFiles(llvm::Module& module, const binary::CompileRequest& request);
 
 } // namespace cruller::frontend

@@ -2,6 +2,7 @@
 
 #include "binary/Binary.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -32,11 +33,17 @@ private:
   MemoryBufferRef content_;
 };
 
+/// Applications put their own lines before the text of a file, and Clang skips a byte order mark
+/// only at the very start.
+std::string withoutInnerByteOrderMarks(StringRef text) {
+  return join(split(text, "\n\xEF\xBB\xBF"), "\n");
+}
+
 class SourceFiles : public vfs::ProxyFileSystem {
 public:
   SourceFiles(const binary::CompileRequest& request, binary::CompileResult& result)
-      : ProxyFileSystem(vfs::getRealFileSystem()), result_(result) {
-    embed(mainFilePath, *request.source);
+      : ProxyFileSystem(vfs::getRealFileSystem()), request_(request), result_(result) {
+    embed(mainFilePath, withoutInnerByteOrderMarks(*request.source));
     embed(baseHeaderPath, baseHeader);
     // Of two headers with one name the first counts, here as in the specification.
     for (const binary::Header& header : request.headers)
@@ -45,18 +52,16 @@ public:
             header.text);
   }
 
-  ErrorOr<vfs::Status> status(const Twine& path) override {
-    std::string name = path.str();
-    return isEmbedded(name) ? embedded_.status(name) : lookUp(name).status;
+  ErrorOr<vfs::Status> status(const Twine& name) override {
+    const ErrorOr<vfs::Status>& status = lookUp(name).status;
+    return status ? vfs::Status::copyWithNewName(*status, name) : status;
   }
 
-  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine& path) override {
-    std::string name = path.str();
-    if (isEmbedded(name)) return embedded_.openFileForRead(name);
+  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine& name) override {
     const Entry& entry = lookUp(name);
     if (!entry.status) return entry.status.getError();
     if (!entry.content) return std::make_error_code(std::errc::is_a_directory);
-    return std::make_unique<ReadFile>(*entry.status, *entry.content);
+    return std::make_unique<ReadFile>(*status(name), *entry.content);
   }
 
 private:
@@ -70,15 +75,22 @@ private:
     embedded_.addFile(path, 0, MemoryBuffer::getMemBufferCopy(text, path));
   }
 
+  /// Each path is read once, so that the recorded hash is that of what was compiled.
+  const Entry& lookUp(const Twine& name) {
+    std::string path = resolve(name.str(), request_);
+    auto found = entries_.find(path);
+    if (found == entries_.end())
+      found = entries_.try_emplace(path, isEmbedded(path) ? readEmbedded(path) : read(path)).first;
+    return found->second;
+  }
+
   bool isEmbedded(StringRef path) {
     return path.starts_with(programDirectory) || (path.starts_with("/") && embedded_.exists(path));
   }
 
-  /// Each path is read once, so that the recorded hash is that of what was compiled.
-  const Entry& lookUp(const std::string& path) {
-    auto found = entries_.find(path);
-    if (found == entries_.end()) found = entries_.try_emplace(path, read(path)).first;
-    return found->second;
+  Entry readEmbedded(StringRef path) {
+    auto content = embedded_.getBufferForFile(path);
+    return {embedded_.status(path), content ? std::move(*content) : nullptr};
   }
 
   Entry read(const std::string& path) {
@@ -104,12 +116,21 @@ private:
     return {error};
   }
 
+  const binary::CompileRequest& request_;
   binary::CompileResult& result_;
   vfs::InMemoryFileSystem embedded_;
   StringMap<Entry> entries_;
 };
 
 } // namespace
+
+std::string resolve(StringRef path, const binary::CompileRequest& request) {
+  if (request.workingDirectory.empty() || sys::path::is_absolute(path)) return path.str();
+  SmallString<128> resolved(request.workingDirectory);
+  sys::path::append(resolved, path);
+  sys::path::remove_dots(resolved);
+  return std::string(resolved);
+}
 
 IntrusiveRefCntPtr<vfs::FileSystem> sourceFiles(const binary::CompileRequest& request,
                                                 binary::CompileResult& result) {

@@ -18,6 +18,9 @@ inline constexpr llvm::StringLiteral programDirectory = "/<program>/";
 inline constexpr llvm::StringLiteral mainFilePath = "/<program>/<source>";
 inline constexpr llvm::StringLiteral baseHeaderPath = "/<program>/<opencl-c-base.h>";
 
+/// The path as seen from the request's working directory.
+std::string resolve(llvm::StringRef path, const binary::CompileRequest& request);
+
 /// Fills in the result's dependencies as it is used.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFiles(const binary::CompileRequest& request,
                                                             binary::CompileResult& result);

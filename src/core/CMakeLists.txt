@@ -2,4 +2,5 @@ cruller_runtime_component(
   core
   Context.cpp
   Device.cpp
-  USES cruller_drivers)
+  Program.cpp
+  USES cruller_builder cruller_drivers)

@@ -3,7 +3,7 @@ cruller_component(compiler LLVM Compile.cpp Limits.cpp
 set_source_files_properties(Compile.cpp PROPERTIES COMPILE_DEFINITIONS
                                                    CRULLER_VERSION="${PROJECT_VERSION}")
 
-add_executable(cruller-cc main.cpp NoPolly.cpp)
+add_executable(cruller-cc main.cpp LeftOut.cpp)
 target_precompile_headers(cruller-cc REUSE_FROM cruller_llvm)
 
 # Debian's CMake targets for Clang and lld would bring in the shared LLVM, and LLVM's own ones Z3.
@@ -14,6 +14,15 @@ set(clang_archives clangAPINotes clangAST clangASTMatchers clangAnalysis clangAn
                    clangSema clangSerialization clangSupport lldCommon lldELF)
 list(TRANSFORM clang_archives REPLACE "(.+)" "${LLVM_LIBRARY_DIR}/lib\\1.a")
 target_link_libraries(cruller-cc PRIVATE cruller_compiler ${clang_archives} ${llvm_archives} z zstd)
+
+set(other_targets ${LLVM_TARGETS_TO_BUILD})
+list(REMOVE_ITEM other_targets X86 NVPTX)
+foreach(target IN LISTS other_targets)
+  foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
+    target_link_options(cruller-cc PRIVATE
+                        LINKER:--defsym=LLVMInitialize${target}${part}=crullerSkipTarget)
+  endforeach()
+endforeach()
 
 # It starts for every build, in the environment of any application: with nothing to load and
 # relocate that is quick, and no library path can break it.

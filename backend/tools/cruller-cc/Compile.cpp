@@ -86,8 +86,9 @@ private:
   void compileSource() {
     module_ = frontend::compileSource(context_, request_, options_, result_);
     if (!module_) throw BuildFailed();
+    info_.sourceHash = binary::hashOf(request_.options + '\0' + *request_.source);
     if (!module_->debug_compile_units().empty())
-      info_.sourcePath = frontend::nameDebugFiles(*module_, request_.location);
+      info_.sourcePath = frontend::nameDebugFiles(*module_, request_);
   }
 
   void linkInputs() {
@@ -96,6 +97,7 @@ private:
       auto module = parseBitcodeFile({input.bitcode(), "binary"}, context_);
       if (!module)
         throw binary::InvalidBinary("its bitcode cannot be read: " + toString(module.takeError()));
+      info_.sourceHash = binary::hashOf(info_.sourceHash + input.checksum());
       if (info_.sourcePath.empty()) info_.sourcePath = input.info().sourcePath;
       if (!module_)
         module_ = std::move(*module);

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <new>
 #include <string>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -42,6 +43,8 @@ void limitResources(uint64_t seconds, uint64_t mebibytes) {
   std::set_new_handler([] { stop(memoryMessage); });
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { stop(memoryMessage); });
 
+  // In a process group of its own, nothing else would end it with the application.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   setLimit(RLIMIT_CPU, seconds);
   setLimit(RLIMIT_DATA, std::min(mebibytes, RLIM_INFINITY >> 20) << 20);
   setLimit(RLIMIT_STACK, stackBytes);

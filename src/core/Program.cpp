@@ -1,0 +1,185 @@
+#include "core/Program.h"
+
+#include "support/Error.h"
+
+namespace cruller::core {
+namespace {
+
+using binary::BuildStep;
+
+cl_int invalidOptionsCode(BuildStep step) {
+  switch (step) {
+  case BuildStep::Compile: return CL_INVALID_COMPILER_OPTIONS;
+  case BuildStep::Link: return CL_INVALID_LINKER_OPTIONS;
+  default: return CL_INVALID_BUILD_OPTIONS;
+  }
+}
+
+/// Empty if none of the programs has been compiled for this device.
+std::vector<std::string> linkInputsFor(const Device& device, std::span<Program* const> programs) {
+  std::vector<std::string> inputs;
+  for (const Program* program : programs) {
+    if (std::ranges::count(program->devices(), &device, &Ref<Device>::get) == 0) continue;
+    Program::Build build = program->lastBuild(device);
+    require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
+            "an input program is still being compiled");
+    if (build.binary && build.binary->info().kind != binary::ProgramKind::Executable)
+      inputs.push_back(build.binary->file());
+  }
+  require(inputs.empty() || inputs.size() == programs.size(), CL_INVALID_OPERATION,
+          "only some of the input programs hold a compiled object or a library for the device");
+  return inputs;
+}
+
+} // namespace
+
+Program::KernelUse::KernelUse(Program& program) : program_(program) {
+  std::lock_guard lock(program.mutex_);
+  program.firstExecutable();
+  require(std::ranges::count(program.builds_, CL_BUILD_IN_PROGRESS, &Build::status) == 0,
+          CL_INVALID_PROGRAM_EXECUTABLE, "the program is still being built");
+  ++program.kernels_;
+}
+
+Program::KernelUse::~KernelUse() {
+  std::lock_guard lock(program_->mutex_);
+  --program_->kernels_;
+}
+
+Program::Program(Context& context, std::string source)
+    : context_(context), devices_(context.devices().begin(), context.devices().end()),
+      source_(std::move(source)) {}
+
+Program::Program(Context& context, std::vector<Ref<Device>> devices,
+                 std::vector<BinaryPointer> binaries)
+    : context_(context), devices_(std::move(devices)), binaries_(std::move(binaries)) {
+  for (size_t i = 0; i < builds_.size(); ++i) builds_[i].binary = binaries_[i];
+}
+
+Program::Program(Context& context, std::vector<Ref<Device>> devices)
+    : context_(context), devices_(std::move(devices)) {}
+
+bool Program::build(Devices devices, const std::string& options) {
+  require(source_ || !binaries_.empty(), CL_INVALID_OPERATION,
+          "the program was made by clLinkProgram, not from source or binaries");
+  return run(devices, BuildStep::Build, options,
+             [&](const Device& device, binary::CompileRequest request, bool debugs) {
+               if (!source_)
+                 return builder::buildFrom(binaries_[indexOf(device)], std::move(request), debugs);
+               request.source = source_;
+               return builder::build(std::move(request), debugs);
+             });
+}
+
+bool Program::compile(Devices devices, const std::string& options,
+                      std::vector<binary::Header> headers) {
+  require(source_.has_value(), CL_INVALID_OPERATION, "the program has no source");
+  return run(devices, BuildStep::Compile, options,
+             [&](const Device&, binary::CompileRequest request, bool debugs) {
+               request.source = source_;
+               request.headers = headers;
+               return builder::build(std::move(request), debugs);
+             });
+}
+
+bool Program::link(std::span<Program* const> inputs, const std::string& options) {
+  std::vector<Ref<Device>> devices;
+  for (const Ref<Device>& device : devices_)
+    if (!linkInputsFor(*device, inputs).empty()) devices.push_back(device);
+  require(!devices.empty(), CL_INVALID_OPERATION,
+          "the input programs hold no compiled object or library for any of the devices");
+  return run(devices, BuildStep::Link, options,
+             [&](const Device& device, binary::CompileRequest request, bool debugs) {
+               request.inputs = linkInputsFor(device, inputs);
+               return builder::link(std::move(request), debugs);
+             });
+}
+
+bool Program::run(Devices devices, BuildStep kind, const std::string& options, const Step& step) {
+  begin(devices);
+  try {
+    bool succeeded = true;
+    // Parts of one device share its code, and so its program-scope variables.
+    std::map<const Device*, Build> byRoot;
+    for (const Ref<Device>& device : devices) {
+      auto [entry, isNew] = byRoot.try_emplace(&device->root());
+      if (isNew) entry->second = runFor(*device, kind, options, step);
+      succeeded &= entry->second.status == CL_BUILD_SUCCESS;
+    }
+    std::lock_guard lock(mutex_);
+    for (const Ref<Device>& device : devices) finish(*device, byRoot[&device->root()]);
+    return succeeded;
+  } catch (const std::exception& error) {
+    // Applications show the log after any failure.
+    std::lock_guard lock(mutex_);
+    for (const Ref<Device>& device : devices)
+      finish(*device, {CL_BUILD_ERROR, options, fmt::format("error: {}\n", error.what())});
+    if (dynamic_cast<const binary::InvalidOptions*>(&error))
+      throw Error(invalidOptionsCode(kind), error.what());
+    throw;
+  }
+}
+
+Program::Build Program::runFor(Device& device, BuildStep kind, const std::string& options,
+                               const Step& step) const {
+  bool debugs = context_->debugs(device);
+  Build build{CL_BUILD_ERROR, debugs ? builder::withDebug(options, kind) : options};
+  bool runsPlainForm = binary::BuildOptions::parse(build.options, kind).debug;
+
+  builder::Outcome outcome =
+      step(device, {.device = device.profile(), .step = kind, .options = build.options}, debugs);
+  build.log = std::move(outcome.log);
+  build.binary = std::move(outcome.binary);
+  if (!build.binary) return build;
+
+  if (build.binary->info().kind == binary::ProgramKind::Executable)
+    build.executable = std::make_shared<Executable>(
+        build.binary, device.root().driver().load(build.binary, runsPlainForm));
+  build.status = CL_BUILD_SUCCESS;
+  return build;
+}
+
+void Program::begin(Devices devices) {
+  std::lock_guard lock(mutex_);
+  require(kernels_ == 0, CL_INVALID_OPERATION, "kernels of the program still exist");
+  for (const Ref<Device>& device : devices)
+    require(builds_[indexOf(*device)].status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
+            "an earlier build of the program has not finished");
+  for (const Ref<Device>& device : devices) finish(*device, {CL_BUILD_IN_PROGRESS});
+}
+
+void Program::finish(const Device& device, Build build) {
+  size_t index = indexOf(device);
+  if (!build.binary && !binaries_.empty()) build.binary = binaries_[index];
+  builds_[index] = std::move(build);
+}
+
+size_t Program::indexOf(const Device& device) const {
+  auto found = std::ranges::find(devices_, &device, &Ref<Device>::get);
+  require(found != devices_.end(), CL_INVALID_DEVICE, "the device is not one of the program's");
+  return found - devices_.begin();
+}
+
+Program::Build Program::lastBuild(const Device& device) const {
+  std::lock_guard lock(mutex_);
+  return builds_[indexOf(device)];
+}
+
+const Program::Executable* Program::executable(const Device& device) const {
+  for (size_t i = 0; i < devices_.size(); ++i)
+    if (devices_[i].get() == &device && builds_[i].executable) return builds_[i].executable.get();
+  return device.parent() ? executable(*device.parent()) : nullptr;
+}
+
+std::shared_ptr<const Program::Executable> Program::anyExecutable() const {
+  std::lock_guard lock(mutex_);
+  return firstExecutable();
+}
+
+const std::shared_ptr<const Program::Executable>& Program::firstExecutable() const {
+  for (const Build& build : builds_)
+    if (build.executable) return build.executable;
+  fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for any device");
+}
+
+} // namespace cruller::core
