@@ -13,6 +13,7 @@ target_precompile_headers(
 
 add_subdirectory(binary)
 add_subdirectory(passes)
+add_subdirectory(vectorizer)
 add_subdirectory(builtins)
 add_subdirectory(frontend)
 add_subdirectory(targets/common)

@@ -1,1 +1,2 @@
-cruller_component(passes LLVM GuardDivision.cpp Optimizer.cpp Primitives.cpp)
+cruller_component(passes LLVM GuardDivision.cpp Inline.cpp Optimizer.cpp Primitives.cpp Simplify.cpp
+                  USES cruller_binary)

@@ -1,9 +1,17 @@
 cruller_component(
   cpu LLVM
   Executable.cpp
+  FastForm.cpp
   Machine.cpp
   PlainDebugInfo.cpp
   PlainForm.cpp
   PlainPrimitives.cpp
   SharedObject.cpp
-  USES cruller_binary cruller_passes cruller_targets)
+  fast/GroupFunction.cpp
+  fast/LiveValues.cpp
+  fast/Placement.cpp
+  fast/PrivateMemory.cpp
+  fast/RegionCode.cpp
+  fast/Regions.cpp
+  fast/Storage.cpp
+  USES cruller_binary cruller_passes cruller_targets cruller_vectorizer)

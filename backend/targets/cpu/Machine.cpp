@@ -26,7 +26,8 @@ std::string featuresOf(const binary::Target& target, StringRef tuning) {
   X86::getFeaturesForCPU(tuning, implied);
 
   // Work-items fill vectors of any width, so the widest pay even where they lower the clock.
-  std::string features = "-prefer-256-bit";
+  // A gather is asked for only under a mask, where the alternative is a branch for each lane.
+  std::string features = "-prefer-256-bit,+fast-gather";
   for (StringRef feature : implied)
     if (!is_contained(wanted, feature) && feature != "64bit") (features += ",-") += feature;
   for (StringRef feature : wanted) (features += ",+") += feature;

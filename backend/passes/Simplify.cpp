@@ -1,0 +1,134 @@
+// LLVM's standard pipeline is not used. Jump threading and partial redundancy elimination copy
+// code into the arms of branches, which lanes that diverge then run twice; and it takes longer.
+
+#include "passes/Simplify.h"
+
+#include "cruller/Launch.h"
+#include "passes/Primitives.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace cruller::passes {
+namespace {
+
+/// In instructions, once unrolled.
+constexpr uint64_t largestUnrolledLoop = 8000;
+constexpr unsigned mostUnrolledIterations = 128;
+constexpr unsigned mostUnrollRounds = 3;
+
+void describeIds(Function& function, const std::optional<binary::Size3>& requiredSize) {
+  for (Instruction& call : make_early_inc_range(instructions(function))) {
+    std::optional<Primitive> primitive = primitiveOf(&call);
+    bool isId = primitive == Primitive::LocalId;
+    if (!isId && primitive != Primitive::LocalSize && primitive != Primitive::EnqueuedLocalSize)
+      continue;
+
+    uint64_t most = requiredSize ? (*requiredSize)[dimensionOf(&call)] : abi::maxWorkGroupSize;
+    ConstantRange range =
+        isId ? ConstantRange(APInt(64, 0), APInt(64, most))
+             : ConstantRange(APInt(64, requiredSize ? most : 1), APInt(64, most + 1));
+    if (const APInt* only = range.getSingleElement()) {
+      call.replaceAllUsesWith(ConstantInt::get(call.getType(), *only));
+      call.eraseFromParent();
+    } else {
+      cast<CallInst>(call).addRangeRetAttr(range);
+    }
+  }
+}
+
+/// Kernels ported from CUDA spell the global id out. With it restored they may not need groups at
+/// all.
+void restoreGlobalIds(Function& function) {
+  for (Instruction& sum : make_early_inc_range(instructions(function))) {
+    Value *group, *size, *local;
+    if (!match(&sum, m_c_Add(m_Mul(m_TruncOrSelf(m_Value(group)), m_TruncOrSelf(m_Value(size))),
+                             m_TruncOrSelf(m_Value(local)))))
+      continue;
+    if (primitiveOf(size) == Primitive::GroupId) std::swap(group, size);
+    if (primitiveOf(group) != Primitive::GroupId || primitiveOf(size) != Primitive::LocalSize ||
+        primitiveOf(local) != Primitive::LocalId || dimensionOf(size) != dimensionOf(group) ||
+        dimensionOf(local) != dimensionOf(group))
+      continue;
+
+    IRBuilder<> builder(&sum);
+    Value* id = emit(builder, Primitive::GlobalId, dimensionOf(group));
+    id = builder.CreateSub(id, emit(builder, Primitive::GlobalOffset, dimensionOf(group)));
+    sum.replaceAllUsesWith(builder.CreateTrunc(id, sum.getType()));
+  }
+}
+
+bool indexesPrivateArray(const Instruction& instruction, const Loop& loop) {
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  return address && !loop.isLoopInvariant(address) && isa<AllocaInst>(getUnderlyingObject(address));
+}
+
+/// Asks for the unrolling that frees a private array, and against that which copies a barrier,
+/// since each copy would start a region. Returns whether any loop indexes a private array.
+bool adviseUnrolling(Function& function, Optimizer& optimizer) {
+  FunctionAnalysisManager& analyses = optimizer.analyses();
+  auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  bool found = false;
+  for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+    bool indexes = false, waits = false;
+    uint64_t size = 0;
+    for (BasicBlock* block : loop->blocks())
+      for (Instruction& instruction : *block) {
+        indexes |= indexesPrivateArray(instruction, *loop);
+        waits |= primitiveOf(&instruction) == Primitive::Barrier;
+        ++size;
+      }
+
+    unsigned trips = indexes && !waits ? evolution.getSmallConstantTripCount(loop) : 0;
+    if (waits) {
+      loop->setLoopAlreadyUnrolled();
+    } else if (trips != 0 && trips <= mostUnrolledIterations &&
+               trips * size <= largestUnrolledLoop) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+      found = true;
+    }
+  }
+  return found;
+}
+
+bool hasLoops(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+  FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+} // namespace
+
+void simplifyKernel(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
+  describeIds(function, kernel.requiredLocalSize);
+  optimizer.run(function, "instcombine<no-verify-fixpoint>,simplifycfg");
+  if (kernel.uniformGroups) restoreGlobalIds(function);
+
+  if (hasLoops(function)) {
+    optimizer.run(function,
+                  "loop-mssa(loop-instsimplify,loop-rotate,licm),simplifycfg,loop-simplify");
+    // Unrolling one loop may fix the bounds of those that were inside it.
+    for (unsigned round = 0; round < mostUnrollRounds; ++round) {
+      if (!adviseUnrolling(function, optimizer) && round > 0) break;
+      optimizer.run(
+          function,
+          "loop(loop-deletion,loop-unroll-full),simplifycfg,sroa,early-cse,loop-simplify");
+    }
+  }
+  optimizer.run(function, "instcombine<no-verify-fixpoint>,sroa");
+  simplifyMemory(function, optimizer);
+}
+
+void simplifyMemory(Function& function, Optimizer& optimizer) {
+  optimizer.run(function, "early-cse<memssa>,loop-mssa(licm),dse,early-cse<memssa>,"
+                          "instcombine<no-verify-fixpoint>,simplifycfg<hoist-common-insts>,adce");
+}
+
+} // namespace cruller::passes

@@ -1,0 +1,16 @@
+// Takes a flattened kernel. Leaves it optimised as the function of one work-item, with its control
+// flow as structured as it was written, and its private arrays in registers where unrolling allows.
+#pragma once
+
+#include "binary/Metadata.h"
+#include "passes/Optimizer.h"
+
+namespace cruller::passes {
+
+void simplifyKernel(llvm::Function& function, const binary::KernelInfo& kernel,
+                    Optimizer& optimizer);
+
+/// Takes loads and stores out of loops, and drops repeated ones.
+void simplifyMemory(llvm::Function& function, Optimizer& optimizer);
+
+} // namespace cruller::passes

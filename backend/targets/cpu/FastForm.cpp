@@ -1,0 +1,233 @@
+#include "targets/cpu/FastForm.h"
+
+#include "passes/Inline.h"
+#include "passes/Primitives.h"
+#include "passes/Simplify.h"
+#include "targets/cpu/fast/Placement.h"
+#include "targets/cpu/fast/PrivateMemory.h"
+#include "vectorizer/transform/Prepare.h"
+#include "vectorizer/transform/SplitInductions.h"
+#include "vectorizer/transform/WidenMasks.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+using cruller::passes::Primitive;
+
+namespace cruller::cpu {
+namespace {
+
+/// In bytes for each work-item. With more, a large tile's private memory would crowd the cache.
+constexpr uint64_t muchPrivateMemory = 512;
+
+vectorizer::VectorUnit vectorUnitOf(const TargetMachine& machine) {
+  const MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
+  if (processor.checkFeatures("+avx512bw,+avx512vl,+avx512dq")) return {16, 32, true, true};
+  if (processor.checkFeatures("+avx2")) return {8, 16, true, false};
+  return {};
+}
+
+/// A structure passed by value stays in the argument block, unless the kernel changes its copy.
+SmallVector<bool> copyStructureArguments(Function& function) {
+  IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
+  return map_to_vector(function.args(), [&](Argument& argument) {
+    Type* type = argument.getParamByValType();
+    if (!type) return false;
+    Align alignment = argument.getParamAlign().valueOrOne();
+    uint64_t size = function.getDataLayout().getTypeAllocSize(type);
+    AllocaInst* copy = builder.CreateAlloca(type, nullptr, argument.getName());
+    copy->setAlignment(alignment);
+    argument.replaceAllUsesWith(copy);
+    builder.CreateMemCpy(copy, alignment, &argument, alignment, size);
+    argument.removeAttr(Attribute::ByVal);
+    argument.addAttr(Attribute::NoAlias);
+    argument.addAttr(Attribute::ReadOnly);
+    if (size > 0) function.addDereferenceableParamAttr(argument.getArgNo(), size);
+    return true;
+  });
+}
+
+/// Holds within a region, not across barriers.
+void markUnaliasedArguments(Function& function, const binary::KernelInfo& kernel) {
+  for (auto [argument, info] : zip(function.args(), kernel.arguments))
+    if (argument.getType()->isPointerTy() &&
+        (info.isRestrict || info.kind == binary::ArgumentKind::Local))
+      argument.addAttr(Attribute::NoAlias);
+}
+
+bool seesGroups(Function& function, const binary::KernelInfo& kernel) {
+  for (auto [argument, info] : zip(function.args(), kernel.arguments))
+    if (info.kind == binary::ArgumentKind::Local && !argument.use_empty()) return true;
+  return !passes::localVariablesOf(function).empty() ||
+         any_of(instructions(function), [](Instruction& i) {
+           std::optional<Primitive> primitive = passes::primitiveOf(&i);
+           return primitive && !is_contained({Primitive::GlobalId, Primitive::GlobalOffset,
+                                              Primitive::GlobalSize, Primitive::WorkDim,
+                                              Primitive::PrintfBuffer},
+                                             *primitive);
+         });
+}
+
+class KernelCompiler {
+public:
+  KernelCompiler(Function& function, binary::KernelInfo& kernel, passes::Optimizer& optimizer,
+                 vectorizer::VectorUnit unit)
+      : function(function), kernel(kernel), optimizer(optimizer), unit(unit), plan{kernel} {}
+
+  void compile() {
+    optimizeOneWorkItem();
+    planTiles();
+    vectorizer::Vectorizer vectorizer(optimizer, unit, plan.orientation);
+    plan.regions = splitAtBarriers(function, plan.storage, optimizer);
+    for (Region& region : plan.regions.list) {
+      if (plan.regions.list.size() > 1) {
+        markUnaliasedArguments(*region.function, kernel);
+        passes::simplifyMemory(*region.function, optimizer);
+      }
+      plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits));
+    }
+    describe();
+    finish(buildGroupFunction(plan, "__cruller_fast_" + kernel.name));
+    kernel.versions.push_back(std::move(version));
+  }
+
+private:
+  void optimizeOneWorkItem() {
+    plan.isIndirect = copyStructureArguments(function);
+    plan.storage.spansGroup = hasBarriers(function);
+    if (!plan.storage.spansGroup) markUnaliasedArguments(function, kernel);
+    passes::simplifyKernel(function, kernel, optimizer);
+
+    vectorizer::prepare(function, optimizer);
+    vectorizer::BlockOrder order(function);
+    vectorizer::Shapes shapes(order, vectorizer::Axis::group());
+    bool scalarizes = vectorizer::prefersScalarElements(order, shapes);
+    vectorizer::splitInductions(order, shapes);
+
+    lowerPrivateMemory(function, plan.storage);
+    kernel.privateMemorySize = plan.storage.bytesPerItem();
+    if (scalarizes || !plan.storage.arrays.empty()) {
+      if (scalarizes) optimizer.run(function, "scalarizer");
+      optimizer.run(function, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
+      vectorizer::prepare(function, optimizer);
+    }
+  }
+
+  void planTiles() {
+    version.ignoresGroups = !plan.storage.spansGroup && !seesGroups(function, kernel);
+    if (!version.ignoresGroups && kernel.uniformGroups) plan.localSize = kernel.requiredLocalSize;
+    plan.orientation =
+        vectorizer::chooseOrientation(vectorizer::BlockOrder(function), version.ignoresGroups);
+
+    bool hasRows = vectorizer::dimensionsUsed(function)[plan.orientation.rows];
+    auto powerOfTwoIn = [](uint64_t size) { return unsigned(size & -size); };
+    if (version.ignoresGroups)
+      limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
+    else if (plan.localSize)
+      limits = {std::clamp(powerOfTwoIn((*plan.localSize)[0]), 2u, vectorizer::maxTileWidth),
+                std::min(powerOfTwoIn((*plan.localSize)[1]), 8u)};
+    else // Groups are mostly 16 by 16, or a multiple of 64 long.
+      limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
+    if (plan.localSize)
+      limits.width = std::max<unsigned>(
+          limits.width, std::min<uint64_t>(unit.lanes, bit_ceil((*plan.localSize)[0])));
+    if (kernel.privateMemorySize > muchPrivateMemory)
+      limits = {std::min(limits.width, unit.lanes), 1};
+  }
+
+  void describe() {
+    version.vectorised = true;
+    for (auto [number, code] : enumerate(plan.code)) {
+      std::string prefix = plan.code.size() > 1 ? formatv("region {0}: ", number + 1).str() : "";
+      vectorizer::Tile tile = code.tile();
+      uint64_t &width = version.tile[plan.orientation.lanes],
+               &height = version.tile[plan.orientation.rows];
+      width = std::max<uint64_t>(width, tile.width());
+      height = std::max<uint64_t>(height, tile.rows);
+      if (code.scalar) {
+        version.vectorised = false;
+        version.remarks.push_back(prefix + "not vectorised: " + code.obstacle);
+        continue;
+      }
+      version.remarks.push_back(formatv("{0}{1} lanes along dimension {2}, interleaved {3} by {4}",
+                                        prefix, tile.lanes, plan.orientation.lanes, tile.chunks,
+                                        tile.rows));
+      for (const std::string& remark : (code.interior ? code.interior : code.general)->remarks)
+        version.remarks.push_back(prefix + remark);
+    }
+  }
+
+  void finish(Function& group) {
+    group.addFnAttr("min-legal-vector-width", "512");
+    optimizer.run(
+        group,
+        "adce,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+        "loop-mssa(licm),loop(indvars),early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce");
+    kernel.localMemorySize = std::max(kernel.localMemorySize, placeLocalVariables(group));
+    placeScratchArrays(group, plan, version);
+    if (!unit.hasMaskRegisters) vectorizer::widenMasks(group);
+    version.symbol = group.getName();
+  }
+
+  Function& function;
+  binary::KernelInfo& kernel;
+  passes::Optimizer& optimizer;
+  vectorizer::VectorUnit unit;
+  KernelPlan plan;
+  vectorizer::TileLimits limits;
+  binary::KernelVersion version;
+};
+
+/// Buffers that use the host's memory are often aligned less than their vector types, so no
+/// instruction may insist on it.
+void allowUnalignedBuffers(Function& function) {
+  for (Instruction& access : instructions(function)) {
+    if (isa<LoadInst, StoreInst>(access) && !access.isAtomic() &&
+        getLoadStoreAddressSpace(&access) != passes::Private)
+      setLoadStoreAlignment(&access, std::min(getLoadStoreAlignment(&access), Align(8)));
+    if (auto* call = dyn_cast<MemIntrinsic>(&access)) call->setDestAlignment(Align(1));
+    if (auto* call = dyn_cast<MemTransferInst>(&access)) call->setSourceAlignment(Align(1));
+  }
+}
+
+/// Leaves only the group functions, what they still call, and the variables that outlive a launch.
+void dropUnused(Module& module, std::span<const binary::KernelInfo> kernels) {
+  for (Function& function : module)
+    if (!function.isDeclaration()) function.setLinkage(Function::InternalLinkage);
+  for (const binary::KernelInfo& kernel : kernels)
+    module.getFunction(kernel.versions.back().symbol)->setLinkage(Function::ExternalLinkage);
+  for (GlobalVariable& variable : module.globals())
+    if (variable.getAddressSpace() == passes::Local && !variable.isDeclaration())
+      variable.setLinkage(GlobalValue::InternalLinkage);
+  ModuleAnalysisManager none;
+  GlobalDCEPass().run(module, none);
+}
+
+} // namespace
+
+void buildFastForm(Module& module, TargetMachine& machine, std::span<Function* const> functions,
+                   std::span<binary::KernelInfo> kernels) {
+  passes::Optimizer optimizer(machine);
+  passes::Inliner inliner(optimizer);
+  for (Function* function : functions) inliner.flatten(*function);
+
+  for (auto [function, kernel] : zip(functions, kernels)) {
+    // Another kernel may still call this one.
+    ValueToValueMapTy copies;
+    Function* own = function->use_empty() ? function : CloneFunction(function, copies);
+    KernelCompiler(*own, kernel, optimizer, vectorUnitOf(machine)).compile();
+  }
+
+  dropUnused(module, kernels);
+  for (Function& function : module) {
+    if (function.hasInternalLinkage() && !function.hasFnAttribute(Attribute::Cold))
+      passes::simplifyMemory(function, optimizer);
+    allowUnalignedBuffers(function);
+  }
+}
+
+} // namespace cruller::cpu

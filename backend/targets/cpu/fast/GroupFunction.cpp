@@ -1,0 +1,348 @@
+#include "targets/cpu/fast/GroupFunction.h"
+
+#include "cruller/Launch.h"
+#include "passes/Primitives.h"
+#include "vectorizer/Markers.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include <map>
+
+using namespace llvm;
+using cruller::passes::Primitive;
+
+namespace cruller::cpu {
+namespace {
+
+using Triple3 = std::array<Value*, 3>;
+
+class GroupBuilder {
+public:
+  GroupBuilder(KernelPlan& plan, Function& function)
+      : plan(plan), function(function), context(function.getContext()),
+        b(BasicBlock::Create(context, "entry", &function)), launch(function.getArg(0)) {}
+
+  void build() {
+    readLaunch();
+    readArguments();
+    createSharedValues();
+    forEachGroup([&] { runRegions(); });
+    b.CreateRetVoid();
+    inlineRegions();
+    lowerPrimitives();
+  }
+
+private:
+  Value* load(Type* type, Value* base, uint64_t offset) {
+    LoadInst* load = b.CreateAlignedLoad(type, b.CreatePtrAdd(base, b.getInt64(offset)), Align(1));
+    load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(context, {}));
+    return load;
+  }
+
+  /// Each primitive is a variable, which is set before the regions that read it.
+  AllocaInst* variableFor(Primitive primitive, unsigned dimension) {
+    AllocaInst*& variable = primitives[{primitive, dimension}];
+    if (!variable)
+      variable = newVariable(declare(*function.getParent(), primitive).getReturnType());
+    return variable;
+  }
+
+  void set(Primitive primitive, unsigned dimension, Value* value) {
+    b.CreateStore(value, variableFor(primitive, dimension));
+  }
+
+  AllocaInst* newVariable(Type* type) {
+    return new AllocaInst(type, 0, "", function.getEntryBlock().begin());
+  }
+  BasicBlock* newBlock(const Twine& name) { return BasicBlock::Create(context, name, &function); }
+  Value* add(Value* a, Value* c) { return b.CreateAdd(a, c, "", true, true); }
+  Value* least(Value* a, Value* c) { return b.CreateBinaryIntrinsic(Intrinsic::umin, a, c); }
+
+  void readLaunch() {
+    for (unsigned d : seq(3u)) {
+      auto field = [&](size_t offset) { return load(b.getInt64Ty(), launch, offset + 8 * d); };
+      set(Primitive::GlobalOffset, d, globalOffset[d] = field(offsetof(abi::Launch, globalOffset)));
+      set(Primitive::GlobalSize, d, globalSize[d] = field(offsetof(abi::Launch, globalSize)));
+      set(Primitive::GroupCount, d, groupCount[d] = field(offsetof(abi::Launch, groupCount)));
+      enqueuedSize[d] = plan.localSize ? b.getInt64((*plan.localSize)[d])
+                                       : field(offsetof(abi::Launch, localSize));
+      set(Primitive::EnqueuedLocalSize, d, enqueuedSize[d]);
+    }
+    set(Primitive::WorkDim, 0, load(b.getInt32Ty(), launch, offsetof(abi::Launch, workDim)));
+    set(Primitive::PrintfBuffer, 0,
+        load(b.getPtrTy(passes::Global), launch, offsetof(abi::Launch, printfBuffer)));
+    set(Primitive::LocalMemory, 0, function.getArg(1));
+  }
+
+  void readArguments() {
+    const RegionCode& first = plan.code.front();
+    FunctionType* type = (first.scalar ? first.scalar : first.general->function)->getFunctionType();
+    Value* block = load(b.getPtrTy(), launch, offsetof(abi::Launch, arguments));
+    largestBuffer = b.getInt64(0);
+    for (auto [i, info] : enumerate(plan.kernel.arguments)) {
+      if (plan.isIndirect[i])
+        arguments.push_back(b.CreatePtrAdd(block, b.getInt64(info.offset)));
+      else if (info.kind == binary::ArgumentKind::Local)
+        arguments.push_back(
+            b.CreatePtrAdd(function.getArg(1), load(b.getInt64Ty(), block, info.offset)));
+      else
+        arguments.push_back(load(type->getParamType(i), block, info.offset));
+
+      bool hasSize =
+          info.kind != binary::ArgumentKind::Value && info.kind != binary::ArgumentKind::Sampler;
+      sizes.push_back(
+          hasSize ? load(b.getInt64Ty(), block, info.offset + offsetof(abi::MemoryArgument, size))
+                  : b.getInt64(0));
+      largestBuffer = b.CreateBinaryIntrinsic(Intrinsic::umax, largestBuffer, sizes.back());
+    }
+  }
+
+  void createSharedValues() {
+    for (SharedValue value : plan.storage.shared)
+      for (GlobalVariable* variable : {value.before, value.after})
+        shared[variable] = newVariable(variable->getValueType());
+  }
+
+  /// Runs the body at least once.
+  void repeat(const Twine& name, Value* from, Value* to, Value* step,
+              function_ref<void(Value*)> body) {
+    BasicBlock *before = b.GetInsertBlock(), *loop = newBlock(name);
+    b.CreateBr(loop);
+    b.SetInsertPoint(loop);
+    PHINode* index = b.CreatePHI(b.getInt64Ty(), 2, name);
+    body(index);
+    Value* next = add(index, step);
+    index->addIncoming(from, before);
+    index->addIncoming(next, b.GetInsertBlock());
+    BasicBlock* after = newBlock(name + ".done");
+    b.CreateCondBr(b.CreateICmpULT(next, to), loop, after);
+    b.SetInsertPoint(after);
+  }
+
+  /// Divides once, and then counts the groups' ids up like an odometer.
+  void forEachGroup(function_ref<void()> body) {
+    Value* rest = function.getArg(3);
+    for (unsigned d : seq(3u)) {
+      set(Primitive::GroupId, d, d == 2 ? rest : b.CreateURem(rest, groupCount[d]));
+      if (d < 2) rest = b.CreateUDiv(rest, groupCount[d]);
+    }
+
+    BasicBlock *some = newBlock("groups"), *done = newBlock("exit");
+    b.CreateCondBr(b.CreateIsNotNull(function.getArg(4)), some, done);
+    b.SetInsertPoint(some);
+    repeat("group", b.getInt64(0), function.getArg(4), b.getInt64(1), [&](Value*) {
+      Triple3 id;
+      for (unsigned d : seq(3u)) {
+        id[d] = b.CreateLoad(b.getInt64Ty(), variableFor(Primitive::GroupId, d));
+        Value* start = b.CreateMul(id[d], enqueuedSize[d]);
+        groupStart[d] = b.CreateAdd(start, globalOffset[d]);
+        localSize[d] = plan.localSize ? enqueuedSize[d]
+                                      : least(enqueuedSize[d], b.CreateSub(globalSize[d], start));
+        set(Primitive::LocalSize, d, localSize[d]);
+      }
+      body();
+      Value* carry = b.getTrue();
+      for (unsigned d : seq(3u)) {
+        Value* next = add(id[d], b.CreateZExt(carry, b.getInt64Ty()));
+        carry = b.CreateICmpEQ(next, groupCount[d]);
+        set(Primitive::GroupId, d, b.CreateSelect(carry, b.getInt64(0), next));
+      }
+    });
+    b.CreateBr(done);
+    b.SetInsertPoint(done);
+  }
+
+  void runRegions() {
+    auto starts = map_to_vector(plan.code, [&](auto&) { return newBlock("region"); });
+    BasicBlock* finished = newBlock("group.finished");
+    b.CreateBr(starts.front());
+    for (auto [region, code, start] : zip(plan.regions.list, plan.code, starts)) {
+      b.SetInsertPoint(start);
+      if (!region.successors.empty()) b.CreateStore(b.getInt32(0), shared[plan.regions.next.after]);
+      forEachTile(code);
+      for (SharedValue value : plan.storage.shared)
+        b.CreateStore(b.CreateLoad(value.after->getValueType(), shared[value.after]),
+                      shared[value.before]);
+
+      ArrayRef<unsigned> tested = region.successors;
+      BasicBlock* otherwise =
+          region.mayFinish || tested.empty() ? finished : starts[tested.consume_back()];
+      if (tested.empty()) {
+        b.CreateBr(otherwise);
+        continue;
+      }
+      SwitchInst* choice =
+          b.CreateSwitch(b.CreateLoad(b.getInt32Ty(), shared[plan.regions.next.after]), otherwise);
+      for (unsigned successor : tested) choice->addCase(b.getInt32(successor), starts[successor]);
+    }
+    b.SetInsertPoint(finished);
+  }
+
+  Value* buffersFit(const vectorizer::Widened& code) {
+    return code.bufferSizeLimit == UINT64_MAX
+               ? b.getTrue()
+               : b.CreateICmpULT(largestBuffer, b.getInt64(code.bufferSizeLimit));
+  }
+
+  Value* areDisjoint(unsigned first, unsigned second) {
+    auto endsBefore = [&](unsigned i, unsigned j) {
+      return b.CreateICmpULE(b.CreatePtrAdd(arguments[i], sizes[i]), arguments[j]);
+    };
+    Value* below = endsBefore(first, second);
+    return b.CreateOr(below, endsBefore(second, first));
+  }
+
+  void forEachTile(const RegionCode& code) {
+    vectorizer::Orientation along = plan.orientation;
+    Value *zero = b.getInt64(0), *one = b.getInt64(1);
+    Value *width = localSize[along.lanes], *height = localSize[along.rows];
+    // Where an index could wrap inside a buffer, work-items go one at a time.
+    Value* step = code.general ? b.CreateSelect(buffersFit(*code.general),
+                                                b.getInt64(code.general->tile.width()), one)
+                               : one;
+    auto runAny = [&](Value* left, Value* right, Value* top, Value* bottom) {
+      repeat("any.y", top, bottom, one, [&](Value* y) {
+        moveTo(along.rows, y);
+        repeat("any.x", left, right, step, [&](Value* x) {
+          moveTo(along.lanes, x);
+          if (code.general)
+            call(*code.general->function, least(step, b.CreateSub(right, x)));
+          else
+            call(*code.scalar, nullptr);
+        });
+      });
+    };
+
+    Value* mayAssume = code.interior ? buffersFit(*code.interior) : nullptr;
+    for (auto [first, second] : code.assumedDisjoint)
+      if (mayAssume) mayAssume = b.CreateAnd(mayAssume, areDisjoint(first, second));
+
+    repeat("z", zero, localSize[along.remaining()], one, [&](Value* z) {
+      moveTo(along.remaining(), z);
+      if (!code.interior) return runAny(zero, width, zero, height);
+
+      Value *tileWidth = b.getInt64(code.tile().width()),
+            *tileHeight = b.getInt64(code.tile().rows);
+      repeat("y", zero, height, tileHeight, [&](Value* y) {
+        Value* bottom = add(y, tileHeight);
+        // One comparison in the innermost loop then covers all three conditions.
+        Value* interiorEnd =
+            b.CreateSelect(b.CreateAnd(mayAssume, b.CreateICmpULE(bottom, height)), width, zero);
+        repeat("x", zero, width, tileWidth, [&](Value* x) {
+          Value* right = add(x, tileWidth);
+          BasicBlock *interior = newBlock("interior"), *border = newBlock("border"),
+                     *done = newBlock("tile.done");
+          MDNode* likely = MDBuilder(context).createBranchWeights(16, 1);
+          b.CreateCondBr(b.CreateICmpULE(right, interiorEnd), interior, border, likely);
+
+          b.SetInsertPoint(interior);
+          moveTo(along.lanes, x);
+          moveTo(along.rows, y);
+          b.CreateCondBr(call(*code.interior->function, tileWidth), done, border, likely);
+
+          b.SetInsertPoint(border);
+          runAny(x, least(right, width), y, code.tile().rows == 1 ? bottom : least(bottom, height));
+          b.CreateBr(done);
+          b.SetInsertPoint(done);
+        });
+      });
+    });
+  }
+
+  void moveTo(unsigned dimension, Value* localId) {
+    set(Primitive::LocalId, dimension, localId);
+    set(Primitive::GlobalId, dimension, b.CreateAdd(groupStart[dimension], localId));
+  }
+
+  Value* call(Function& region, Value* count) {
+    SmallVector<Value*> operands = arguments;
+    if (count) operands.push_back(b.CreateTrunc(count, b.getInt32Ty()));
+    return calls.emplace_back(b.CreateCall(&region, operands));
+  }
+
+  void inlineRegions() {
+    for (CallInst* call : calls) {
+      Function* region = call->getCalledFunction();
+      InlineFunctionInfo info;
+      InlineFunction(*call, info, false, nullptr, false);
+      region->eraseFromParent();
+    }
+    for (auto [placeholder, variable] : shared) {
+      placeholder->removeDeadConstantUsers();
+      convertUsersOfConstantsToInstructions(placeholder);
+      placeholder->replaceAllUsesWith(variable);
+      placeholder->eraseFromParent();
+    }
+  }
+
+  void lowerPrimitives() {
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+      b.SetInsertPoint(&instruction);
+      Value* value = nullptr;
+      if (auto primitive = passes::primitiveOf(&instruction)) {
+        bool hasDimension = !cast<CallInst>(instruction).arg_empty();
+        value = b.CreateLoad(
+            instruction.getType(),
+            variableFor(*primitive, hasDimension ? passes::dimensionOf(&instruction) : 0));
+      } else if (auto marker = vectorizer::markerOf(&instruction)) {
+        // What was not vectorised runs in tiles of one.
+        value = b.getInt64(marker == vectorizer::Marker::ItemCount ? 1 : 0);
+      } else {
+        lowerIfLocalAtomic(instruction);
+        continue;
+      }
+      instruction.replaceAllUsesWith(value);
+      instruction.eraseFromParent();
+    }
+  }
+
+  /// One thread runs the whole group, so its local memory needs no lock.
+  static void lowerIfLocalAtomic(Instruction& instruction) {
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+        update && update->getPointerAddressSpace() == passes::Local)
+      lowerAtomicRMWInst(update);
+    else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
+             exchange && exchange->getPointerAddressSpace() == passes::Local)
+      lowerAtomicCmpXchgInst(exchange);
+  }
+
+  KernelPlan& plan;
+  Function& function;
+  LLVMContext& context;
+  IRBuilder<> b;
+  Value* launch;
+  Triple3 globalOffset, globalSize, groupCount, enqueuedSize, groupStart, localSize;
+  SmallVector<Value*> arguments, sizes;
+  Value* largestBuffer = nullptr;
+  std::map<std::pair<Primitive, unsigned>, AllocaInst*> primitives;
+  MapVector<GlobalVariable*, AllocaInst*> shared;
+  SmallVector<CallInst*> calls;
+};
+
+} // namespace
+
+Function& buildGroupFunction(KernelPlan& plan, const Twine& name) {
+  const RegionCode& first = plan.code.front();
+  Function& model = first.scalar ? *first.scalar : *first.general->function;
+  IRBuilder<> types(model.getContext());
+  auto* type = FunctionType::get(types.getVoidTy(),
+                                 {types.getPtrTy(), types.getPtrTy(passes::Local), types.getPtrTy(),
+                                  types.getInt64Ty(), types.getInt64Ty()},
+                                 false);
+  Function* function = Function::Create(type, Function::ExternalLinkage, name, model.getParent());
+  for (Attribute attribute : model.getAttributes().getFnAttrs())
+    if (attribute.isStringAttribute()) function->addFnAttr(attribute);
+  function->setDoesNotThrow();
+  function->setUWTableKind(UWTableKind::Async);
+  for (auto [argument, argumentName] :
+       zip(function->args(), std::array{"launch", "local", "scratch", "first", "count"}))
+    argument.setName(argumentName);
+  GroupBuilder(plan, *function).build();
+  return *function;
+}
+
+} // namespace cruller::cpu

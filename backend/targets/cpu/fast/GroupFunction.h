@@ -1,0 +1,27 @@
+// Takes a kernel's regions. Leaves its abi::GroupFunction, which runs them over each group's
+// work-items, tile by tile, and gives the primitives their values.
+#pragma once
+
+#include "binary/Metadata.h"
+#include "targets/cpu/fast/RegionCode.h"
+#include "targets/cpu/fast/Regions.h"
+
+namespace cruller::cpu {
+
+struct KernelPlan {
+  const binary::KernelInfo& kernel;
+  Regions regions;
+  /// One for each region.
+  std::vector<RegionCode> code;
+  Storage storage;
+  vectorizer::Orientation orientation;
+  /// That of every group, if it is known.
+  std::optional<binary::Size3> localSize;
+  /// The arguments whose parameter is the address of their value.
+  llvm::SmallVector<bool> isIndirect;
+};
+
+/// Consumes the plan's functions. Its scratch arrays and `local` variables are still to be placed.
+llvm::Function& buildGroupFunction(KernelPlan& plan, const llvm::Twine& name);
+
+} // namespace cruller::cpu

@@ -1,0 +1,99 @@
+#include "targets/cpu/fast/RegionCode.h"
+
+#include "passes/Primitives.h"
+#include "passes/Simplify.h"
+#include "vectorizer/transform/Prepare.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace cruller::cpu {
+namespace {
+
+/// In instructions. A larger region gets one version only: its masks cost little beside its
+/// arithmetic, and its build takes long enough.
+constexpr unsigned largestVersionedRegion = 2000;
+
+Function& copyOf(Function& function) {
+  ValueToValueMapTy copies;
+  return *CloneFunction(&function, copies);
+}
+
+bool isBuffer(const Argument& argument) {
+  return argument.getType()->isPointerTy() &&
+         argument.getType()->getPointerAddressSpace() == passes::Global;
+}
+
+unsigned bufferStoresInLoops(Function& function) {
+  vectorizer::BlockOrder order(function);
+  unsigned count = 0;
+  for (Instruction& instruction : instructions(function))
+    if (isa<StoreInst>(instruction) && getLoadStoreAddressSpace(&instruction) == passes::Global)
+      count += order.loops().getLoopDepth(instruction.getParent());
+  return count;
+}
+
+/// Each buffer that is written with each other one that is used. Nothing, if some address cannot be
+/// traced to an argument.
+std::vector<std::pair<unsigned, unsigned>> pairsThatMayConflict(Function& function) {
+  SmallPtrSet<const Value*, 8> written;
+  for (Instruction& instruction : instructions(function)) {
+    if (!instruction.mayReadOrWriteMemory()) continue;
+    for (Value* address : instruction.operands()) {
+      if (!address->getType()->isPointerTy() || isa<Function>(address)) continue;
+      SmallVector<const Value*> objects;
+      getUnderlyingObjects(address, objects, nullptr, 0);
+      if (!all_of(objects, IsaPred<Argument, GlobalVariable>)) return {};
+      if (instruction.mayWriteToMemory()) written.insert_range(objects);
+    }
+  }
+
+  std::vector<std::pair<unsigned, unsigned>> pairs;
+  for (Argument& a : make_filter_range(function.args(), isBuffer))
+    for (Argument& b : make_filter_range(function.args(), isBuffer))
+      if (a.getArgNo() < b.getArgNo() && !a.use_empty() && !b.use_empty() &&
+          (written.contains(&a) || written.contains(&b)))
+        pairs.emplace_back(a.getArgNo(), b.getArgNo());
+  return pairs;
+}
+
+/// `c[i] += a[k] * b[k]` can stay in a register only if c is neither a nor b. Where that pays, the
+/// interior version takes it for granted, and the launch checks.
+Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& optimizer) {
+  if (unsigned stores = bufferStoresInLoops(region); stores > 0) {
+    if (auto pairs = pairsThatMayConflict(region); !pairs.empty()) {
+      Function& copy = copyOf(region);
+      for (Argument& argument : make_filter_range(copy.args(), isBuffer))
+        argument.addAttr(Attribute::NoAlias);
+      passes::simplifyMemory(copy, optimizer);
+      vectorizer::prepare(copy, optimizer);
+      if (bufferStoresInLoops(copy) < stores && !vectorizer::Vectorizer::obstacleIn(copy)) {
+        code.assumedDisjoint = std::move(pairs);
+        return copy;
+      }
+      copy.eraseFromParent();
+    }
+  }
+  return copyOf(region);
+}
+
+} // namespace
+
+RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
+                         vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits) {
+  vectorizer::prepare(region, optimizer);
+  if (std::optional<std::string> obstacle = vectorizer::Vectorizer::obstacleIn(region))
+    return {.scalar = &region, .obstacle = *obstacle};
+
+  RegionCode code;
+  if (region.getInstructionCount() <= largestVersionedRegion)
+    code.interior = vectorizer.forInterior(interiorOf(region, code, optimizer), limits);
+  code.general =
+      vectorizer.forAnyTile(region, code.interior ? code.interior->tile.lanes : limits.width);
+  return code;
+}
+
+} // namespace cruller::cpu

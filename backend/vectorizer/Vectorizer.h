@@ -1,0 +1,40 @@
+// Vectorises a function of one work-item, free of barriers and of private memory, across
+// work-items.
+#pragma once
+
+#include "passes/Optimizer.h"
+#include "vectorizer/analysis/TileChoice.h"
+#include "vectorizer/widen/Widen.h"
+
+namespace cruller::vectorizer {
+
+struct Vectorized : Widened {
+  Tile tile;
+  /// What costs more than a vector instruction, such as "2 gathers".
+  std::vector<std::string> remarks;
+};
+
+class Vectorizer {
+public:
+  Vectorizer(passes::Optimizer& optimizer, VectorUnit unit, Orientation orientation)
+      : optimizer(optimizer), unit(unit), orientation(orientation) {}
+
+  /// Why the function, which has been through prepare(), cannot be vectorised, if it cannot.
+  static std::optional<std::string> obstacleIn(llvm::Function& function);
+
+  /// Code for full tiles that lie clear of borders; it gives the others up. Consumes the function.
+  std::optional<Vectorized> forInterior(llvm::Function& function, TileLimits limits);
+
+  /// Code for one row of any number of work-items, up to its width. With one work-item at a time,
+  /// it is right for buffers of any size. Consumes the function.
+  Vectorized forAnyTile(llvm::Function& function, unsigned widest);
+
+private:
+  Vectorized finish(llvm::Function& function, TileLimits limits, bool partial);
+
+  passes::Optimizer& optimizer;
+  VectorUnit unit;
+  Orientation orientation;
+};
+
+} // namespace cruller::vectorizer

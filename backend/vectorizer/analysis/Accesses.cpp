@@ -1,0 +1,101 @@
+#include "vectorizer/analysis/Accesses.h"
+
+#include "passes/Primitives.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace cruller::vectorizer {
+namespace {
+
+/// In elements, from one lane to the next.
+constexpr int64_t widestSpacing = 4;
+
+constexpr unsigned deepestSum = 10;
+
+} // namespace
+
+AccessPattern patternOf(const Instruction& access, const Shapes& shapes) {
+  std::optional<int64_t> stride = trustedStride(shapes.of(getLoadStorePointerOperand(&access)));
+  if (!stride) return AccessPattern::Scattered;
+  if (*stride == 0) return AccessPattern::Uniform;
+  Type* type = getLoadStoreType(&access);
+  int64_t size = access.getDataLayout().getTypeStoreSize(type);
+  if (*stride == size || *stride == -size) return AccessPattern::Contiguous;
+  bool spaced = isa<LoadInst>(access) && !type->isVectorTy() && *stride > 0 &&
+                *stride % size == 0 && *stride / size <= widestSpacing;
+  return spaced ? AccessPattern::Spaced : AccessPattern::Scattered;
+}
+
+LinearAddress::LinearAddress(Value* address, const DataLayout& layout, bool throughWraps)
+    : layout(&layout), throughWraps(throughWraps) {
+  add(address, 1, Extension::None, Shape::allBits, deepestSum);
+}
+
+void LinearAddress::add(Value* value, uint64_t scale, Extension extension, unsigned bitsIfWraps,
+                        unsigned depth) {
+  auto extended = [&](const APInt& c) {
+    return extension == Extension::Unsigned ? c.getZExtValue() : uint64_t(c.getSExtValue());
+  };
+  auto addOperand = [&](Value* operand, uint64_t factor) {
+    add(operand, scale * factor, extension, bitsIfWraps, depth - 1);
+  };
+  auto addExtended = [&](Value* narrow, uint64_t factor, Extension how) {
+    unsigned width = narrow->getType()->getIntegerBitWidth();
+    add(narrow, factor, width == 64 ? Extension::None : how,
+        std::min(Shape::allBits, width + countr_zero(factor)), depth - 1);
+  };
+  // Whether the extension may be moved to the operands.
+  auto distributes = [&] {
+    auto* operation = dyn_cast<OverflowingBinaryOperator>(value);
+    if (extension == Extension::None || !operation) return true;
+    if (extension == Extension::Signed ? operation->hasNoSignedWrap()
+                                       : operation->hasNoUnsignedWrap())
+      return true;
+    if (!throughWraps || bitsIfWraps < trustedAddressBits) return false;
+    bits = std::min(bits, bitsIfWraps);
+    return true;
+  };
+
+  Value *left, *right;
+  const APInt* c;
+  SmallMapVector<Value*, APInt, 4> indices;
+  APInt offset(64, 0);
+  if (match(value, m_APInt(c))) {
+    // As an addend that wraps, 0xffffffff means -1.
+    constant += scale * (bits <= bitsIfWraps && throughWraps ? c->getSExtValue() : extended(*c));
+  } else if (depth == 0) {
+    terms[{value, extension}] += scale;
+  } else if (auto* address = dyn_cast<GEPOperator>(value);
+             address && address->collectOffset(*layout, 64, indices, offset)) {
+    addOperand(address->getPointerOperand(), 1);
+    constant += offset.getSExtValue();
+    for (auto& [index, factor] : indices)
+      addExtended(index, factor.getZExtValue(), Extension::Signed);
+  } else if (extension == Extension::None && match(value, m_SExtLike(m_Value(left)))) {
+    addExtended(left, scale, Extension::Signed);
+  } else if (extension == Extension::None && match(value, m_ZExt(m_Value(left)))) {
+    addExtended(left, scale, Extension::Unsigned);
+  } else if (match(value, m_AddLike(m_Value(left), m_Value(right))) && distributes()) {
+    addOperand(left, 1);
+    addOperand(right, 1);
+  } else if (match(value, m_Mul(m_Value(left), m_APInt(c))) && distributes()) {
+    addOperand(left, extended(*c));
+  } else if (match(value, m_Shl(m_Value(left), m_APInt(c))) && c->ult(32) && distributes()) {
+    addOperand(left, uint64_t(1) << c->getZExtValue());
+  } else {
+    terms[{value, extension}] += scale;
+  }
+}
+
+uint64_t bufferSizeLimit(const Instruction& access, unsigned bits) {
+  // Local and private objects are far too small for an index to wrap inside them.
+  unsigned space = getLoadStoreAddressSpace(&access);
+  if (bits >= Shape::allBits || space == passes::Local || space == passes::Private)
+    return UINT64_MAX;
+  return (uint64_t(1) << bits) - trustedAddressSpan;
+}
+
+} // namespace cruller::vectorizer

@@ -1,0 +1,28 @@
+// The cost model: along which dimensions a kernel is vectorised, and in tiles of what size.
+#pragma once
+
+#include "vectorizer/Tile.h"
+#include "vectorizer/analysis/Shapes.h"
+
+namespace cruller::vectorizer {
+
+/// Which dimensions' ids the function reads.
+std::array<bool, 3> dimensionsUsed(const llvm::Function& function);
+
+/// Puts lanes along the dimension in which most accesses are contiguous, if `freely`.
+Orientation chooseOrientation(const BlockOrder& order, bool freely);
+
+/// Whether vectors such as float4 are better taken apart into their elements first, which costs a
+/// transposition at each load and store, than kept whole, which costs a shuffle at each swizzle.
+bool prefersScalarElements(const BlockOrder& order, const Shapes& shapes);
+
+struct TileLimits {
+  unsigned width = maxTileWidth;
+  unsigned rows = 1;
+};
+
+/// Fills the registers with independent work-items, as far as that hides latency or saves loads.
+Tile chooseTile(const BlockOrder& order, Orientation orientation, VectorUnit unit,
+                TileLimits limits);
+
+} // namespace cruller::vectorizer

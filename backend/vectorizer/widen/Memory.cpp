@@ -1,0 +1,316 @@
+#include "vectorizer/widen/Memory.h"
+
+#include "vectorizer/analysis/Accesses.h"
+#include "vectorizer/widen/Transpose.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace cruller::vectorizer {
+namespace {
+
+bool isOnlyTakenApart(const LoadInst& load) {
+  return load.getType()->isVectorTy() && all_of(load.users(), [&](const User* user) {
+           uint64_t index;
+           return match(user, m_ExtractElt(m_Value(), m_ConstantInt(index))) &&
+                  index < elementsOf(load.getType());
+         });
+}
+
+/// One load or store, in one part of the tile.
+class Access {
+public:
+  Access(TileBuilder& builder, Instruction& instruction, Part part)
+      : b(builder), instruction(instruction), part(part), lanes(builder.tile.lanes),
+        address(getLoadStorePointerOperand(&instruction)), type(getLoadStoreType(&instruction)),
+        element(type->getScalarType()), elements(elementsOf(type)),
+        elementSize(instruction.getDataLayout().getTypeStoreSize(element)),
+        alignment(commonAlignment(getLoadStoreAlignment(&instruction), elementSize)),
+        pattern(patternOf(instruction, builder.shapes)),
+        stride(trustedStride(builder.shapes.of(address))) {}
+
+  Value* loadRecords() {
+    if (pattern == AccessPattern::Contiguous && (!b.isMasked() || canMask(elements * elementSize)))
+      return inLaneOrder(loadRun(runStart(), b.wideType(type), runMask()));
+    if (pattern == AccessPattern::Spaced && !b.isMasked()) return loadSpaced();
+    if (pattern == AccessPattern::Spaced && canMask(elementSize)) return loadSpacedMasked();
+    if (!b.isMasked()) return loadEachLane(true);
+
+    if (pattern == AccessPattern::Contiguous)
+      return b.choose(
+          allActive(), [&] { return inLaneOrder(loadRun(runStart(), b.wideType(type), nullptr)); },
+          [&] { return loadEachLane(false); });
+    if (Type* word = asOneWord(); word && b.unit.hasMaskedMoves)
+      return b.CreateBitCast(
+          annotate(b.CreateMaskedGather(word, b.vector(address, part), alignment, b.mask(part),
+                                        Constant::getNullValue(word))),
+          b.wideType(type));
+    return concatenate(map_to_vector(laneAddresses(), [&](Value* at) { return load(type, at); }));
+  }
+
+  Fields loadFields() {
+    std::optional<unsigned> n = elementsPerBlock(type, lanes);
+    if (!n) {
+      Value* records = loadRecords();
+      return to_vector(map_range(
+          seq(elements), [&](unsigned field) { return fieldOfRecords(b, records, lanes, field); }));
+    }
+    SmallVector<Value*> addresses = laneAddresses();
+    return fieldsFromBlocks(b, type, lanes, [&](unsigned lane, unsigned first) {
+      return load(FixedVectorType::get(element, *n), offset(addresses[lane], first * elementSize));
+    });
+  }
+
+  void store(Value* value) {
+    std::optional<Fields> fields = fieldsOf(value);
+    if (fields && elementsPerBlock(type, lanes) && !b.isMasked()) {
+      SmallVector<Value*> addresses = laneAddresses();
+      return fieldsToBlocks(b, *fields, [&](unsigned lane, unsigned first, Value* block) {
+        store(block, offset(addresses[lane], first * elementSize));
+      });
+    }
+
+    Value* records = fields ? recordsFromFields(b, *fields) : b.vector(value, part);
+    if (pattern == AccessPattern::Contiguous) return storeRun(inLaneOrder(records), value);
+    if (Type* word = asOneWord(); word && b.isMasked() && b.unit.hasMaskRegisters) {
+      annotate(b.CreateMaskedScatter(b.CreateBitCast(records, word), b.vector(address, part),
+                                     alignment, b.mask(part)));
+      return;
+    }
+    if (b.isMasked()) return storeEachLane(value);
+    for (auto [lane, at] : enumerate(laneAddresses()))
+      store(fields
+                ? b.CreateShuffleVector(records, createSequentialMask(lane * elements, elements, 0))
+                : b.at(value, b.lane(part, lane)),
+            at);
+  }
+
+private:
+  Instruction* annotate(Instruction* access) {
+    access->copyMetadata(instruction, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias,
+                                       LLVMContext::MD_invariant_load});
+    return access;
+  }
+
+  Value* load(Type* loaded, Value* at) {
+    return annotate(b.CreateAlignedLoad(loaded, at, alignment, instruction.isVolatile()));
+  }
+
+  Value* store(Value* value, Value* at) {
+    return annotate(b.CreateAlignedStore(value, at, alignment, instruction.isVolatile()));
+  }
+
+  Value* offset(Value* at, int64_t bytes) {
+    return bytes == 0 ? at : b.CreatePtrAdd(at, b.getInt64(bytes));
+  }
+
+  bool canMask(unsigned size) const {
+    return b.unit.hasMaskRegisters || (b.unit.hasMaskedMoves && size % 4 == 0);
+  }
+
+  Value* allActive() {
+    Value* bits = b.bitsOf(b.mask(part));
+    return b.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType()));
+  }
+
+  /// The vector type in which the hardware can gather and scatter these records, if any.
+  Type* asOneWord() {
+    unsigned size = elements * elementSize;
+    if (size != 4 && size != 8) return nullptr;
+    return FixedVectorType::get(elements == 1 ? element : b.getIntNTy(8 * size), lanes);
+  }
+
+  /// Of a lane of this part, for a strided address. The stride holds between active lanes only,
+  /// since the index of another may have wrapped, so it counts from one of them.
+  Value* stridedAddress(unsigned lane) {
+    Lane anchor =
+        b.shapes.of(address).isExact() ? b.lane({part.row, 0}, 0) : b.firstActive(part.row);
+    Value* back = b.CreateMul(b.CreateZExt(anchor.index, b.getInt64Ty()), b.getInt64(-*stride));
+    Value* first = b.at(address, anchor);
+    if (!match(back, m_Zero())) first = b.CreatePtrAdd(first, back);
+    return offset(first, *stride * (part.chunk * lanes + lane));
+  }
+
+  /// Those of inactive lanes lead to a harmless place.
+  SmallVector<Value*> laneAddresses() {
+    Value* safe = nullptr;
+    if (b.isMasked()) {
+      Value* harmless = b.CreateAddrSpaceCast(b.newSlot(type), address->getType());
+      safe = b.CreateSelect(b.mask(part), b.vector(address, part),
+                            b.CreateVectorSplat(lanes, harmless));
+    }
+    Value* first = stride && !safe ? stridedAddress(0) : nullptr;
+    return to_vector(map_range(seq(lanes), [&](unsigned lane) {
+      if (safe) return b.CreateExtractElement(safe, lane);
+      return first ? offset(first, *stride * lane) : b.at(address, b.lane(part, lane));
+    }));
+  }
+
+  Value* concatenate(ArrayRef<Value*> values) {
+    if (type->isVectorTy()) return concatenateVectors(b, values);
+    Value* result = PoisonValue::get(b.wideType(type));
+    for (auto [lane, value] : enumerate(values))
+      result = b.CreateInsertElement(result, value, lane);
+    return result;
+  }
+
+  Value* loadEachLane(bool unrolled) {
+    if (!unrolled)
+      return b.forEachLane(part, type, false,
+                           [&](Lane lane) { return load(type, b.at(address, lane)); });
+    // Short vectors travel as one integer each, not element by element.
+    Type* word = asOneWord();
+    if (!word || elements == 1)
+      return concatenate(map_to_vector(laneAddresses(), [&](Value* at) { return load(type, at); }));
+    Value* words = PoisonValue::get(word);
+    for (auto [lane, at] : enumerate(laneAddresses()))
+      words = b.CreateInsertElement(words, load(word->getScalarType(), at), lane);
+    return b.CreateBitCast(words, b.wideType(type));
+  }
+
+  void storeEachLane(Value* value) {
+    b.forEachLane(part, b.getVoidTy(), false, [&](Lane lane) {
+      Value* stored = b.at(value, lane);
+      return store(stored, b.at(address, lane));
+    });
+  }
+
+  // A *run* is the contiguous memory of a part's lanes, in the order of addresses.
+
+  Value* runStart() { return stridedAddress(*stride < 0 ? lanes - 1 : 0); }
+  Value* runMask() { return b.isMasked() ? inLaneOrder(b.mask(part)) : nullptr; }
+
+  /// Its own inverse.
+  Value* inLaneOrder(Value* run) {
+    if (*stride > 0) return run;
+    unsigned size = elementsOf(run->getType()), each = size / lanes;
+    return b.CreateShuffleVector(run, shuffleMask(size, [&](unsigned i) {
+                                   return (lanes - 1 - i / each) * each + i % each;
+                                 }));
+  }
+
+  /// The run's type for a masked move, which AVX2 has for whole words only.
+  Type* maskedType(Type* run) {
+    if (elementSize >= 4 || elements * elementSize % 4 != 0) return run;
+    return FixedVectorType::get(b.getInt32Ty(), elementsOf(run) * elementSize / 4);
+  }
+
+  Value* spread(Value* mask, Type* run) {
+    return b.CreateShuffleVector(mask, createReplicatedMask(elementsOf(run) / lanes, lanes));
+  }
+
+  Value* loadRun(Value* start, Type* run, Value* mask) {
+    if (!mask) return load(run, start);
+    Type* moved = maskedType(run);
+    return b.CreateBitCast(annotate(b.CreateMaskedLoad(moved, start, alignment, spread(mask, moved),
+                                                       Constant::getNullValue(moved))),
+                           run);
+  }
+
+  void storeRun(Value* run, Value* value) {
+    Value* start = runStart();
+    auto whole = [&] { return store(run, start); };
+    auto masked = [&]() -> Value* {
+      if (!canMask(elements * elementSize)) return storeEachLane(value), nullptr;
+      Type* moved = maskedType(run->getType());
+      return annotate(b.CreateMaskedStore(b.CreateBitCast(run, moved), start, alignment,
+                                          spread(runMask(), moved)));
+    };
+    // AVX2's masked store takes some 40 micro-operations on AMD's cores.
+    if (!b.isMasked())
+      whole();
+    else if (b.unit.hasMaskRegisters)
+      masked();
+    else
+      b.choose(allActive(), whole, masked);
+  }
+
+  /// Reads from the first lane's element to the last one's and no further, so the last vector
+  /// overlaps the one before it.
+  Value* loadSpaced() {
+    unsigned spacing = *stride / elementSize, span = (lanes - 1) * spacing + 1;
+    unsigned lastStart = span - lanes, count = divideCeil(span, lanes);
+    Value* start = stridedAddress(0);
+    auto pieces = map_to_vector(seq(count), [&](unsigned i) {
+      return load(b.wideType(type), offset(start, std::min(i * lanes, lastStart) * elementSize));
+    });
+    return b.CreateShuffleVector(concatenateVectors(b, pieces),
+                                 shuffleMask(lanes, [&](unsigned lane) {
+                                   unsigned i = lane * spacing, inLast = (count - 1) * lanes;
+                                   return i < inLast ? i : inLast + i - lastStart;
+                                 }));
+  }
+
+  Value* loadSpacedMasked() {
+    unsigned spacing = *stride / elementSize;
+    auto* run = FixedVectorType::get(element, lanes * PowerOf2Ceil(spacing));
+    Value* mask = b.mask(part);
+    mask = b.CreateShuffleVector(mask, Constant::getNullValue(mask->getType()),
+                                 shuffleMask(run->getNumElements(), [&](unsigned i) {
+                                   return i % spacing == 0 ? std::min(i / spacing, lanes) : lanes;
+                                 }));
+    Value* loaded = annotate(
+        b.CreateMaskedLoad(run, stridedAddress(0), alignment, mask, Constant::getNullValue(run)));
+    return b.CreateShuffleVector(loaded, createStrideMask(0, spacing, lanes));
+  }
+
+  /// Of a vector that was put together element by element.
+  std::optional<Fields> fieldsOf(Value* value) {
+    if (!isa<InsertElementInst>(value)) return std::nullopt;
+    auto sources =
+        map_to_vector(seq(elements), [&](unsigned i) { return findScalarElement(value, i); });
+    if (is_contained(sources, nullptr)) return std::nullopt;
+    return to_vector(map_range(sources, [&](Value* source) { return b.vector(source, part); }));
+  }
+
+  TileBuilder& b;
+  Instruction& instruction;
+  Part part;
+  unsigned lanes;
+  Value* address;
+  Type *type, *element;
+  unsigned elements, elementSize;
+  Align alignment;
+  AccessPattern pattern;
+  std::optional<int64_t> stride;
+};
+
+} // namespace
+
+bool isFieldOfLoad(const Instruction& instruction) {
+  if (!isa<ExtractElementInst>(instruction)) return false;
+  auto* load = dyn_cast<LoadInst>(instruction.getOperand(0));
+  return load && isOnlyTakenApart(*load);
+}
+
+void widenLoad(TileBuilder& builder, LoadInst& load) {
+  for (Part part : builder.partsOf(&load)) {
+    Access access(builder, load, part);
+    if (!isOnlyTakenApart(load)) {
+      builder.setVector(&load, part, access.loadRecords());
+      continue;
+    }
+    Fields fields = access.loadFields();
+    for (User* user : load.users())
+      builder.setVector(user, part, fields[cast<ConstantInt>(user->getOperand(1))->getZExtValue()]);
+  }
+}
+
+void widenStore(TileBuilder& builder, StoreInst& store) {
+  if (!builder.shapes.isUniform(store.getPointerOperand())) {
+    for (Part part : builder.partsOf(&store))
+      Access(builder, store, part).store(store.getValueOperand());
+    return;
+  }
+  // The last work-item wins, as if they had run in order.
+  for (unsigned row : seq(builder.rowsOf(&store)))
+    builder.copy(store, [&](Value* operand) {
+      return builder.shapes.isUniform(operand) ? builder.scalar(operand, row)
+                                               : builder.at(operand, builder.lastActive(row));
+    });
+}
+
+} // namespace cruller::vectorizer

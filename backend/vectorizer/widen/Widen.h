@@ -1,0 +1,24 @@
+// Takes a linearised function of one work-item. Leaves beside it a function of a whole tile, in
+// which the work-item primitives mean the tile's first work-item.
+#pragma once
+
+#include "vectorizer/Tile.h"
+
+#include <llvm/IR/Function.h>
+
+namespace cruller::vectorizer {
+
+struct Widened {
+  /// Takes one more argument, the number of work-items present, and returns false if it has given
+  /// the tile up.
+  llvm::Function* function;
+  /// The code is right for buffers smaller than this.
+  uint64_t bufferSizeLimit;
+};
+
+Widened widen(llvm::Function& function, Tile tile, Orientation orientation, VectorUnit unit);
+
+/// The first instruction that widen() cannot take, if any.
+const llvm::Instruction* findUnsupported(const llvm::Function& function);
+
+} // namespace cruller::vectorizer
