@@ -77,6 +77,8 @@ std::shared_ptr<const Binary> rebuildForDebugging(const Binary& binary,
   }
   if (!hasSource) return nullptr;
   request->device.target = device.target;
+  // The user's file may have been edited since.
+  request->location = {};
   request->options = withDebug(request->options, request->step);
   return build(std::move(*request), inDebugContext).binary;
 }
@@ -99,7 +101,7 @@ std::string withDebug(const std::string& options, binary::BuildStep step) {
 Outcome build(CompileRequest request, bool inDebugContext) {
   BuildOptions options = BuildOptions::parse(request.options, request.step);
   bool savesSource = options.debug && request.source;
-  if (savesSource)
+  if (savesSource && request.location.userFile.empty())
     request.location = debug::locateSource(*request.source, request.headers, inDebugContext);
   // Debug information names headers by their whole paths.
   if ((options.debug || options.lineTables) && request.source && request.workingDirectory.empty())

@@ -1,0 +1,42 @@
+// The subcommands of `cruller`. Each returns its exit status, or throws an exception whose message
+// is for the user.
+#pragma once
+
+#include "binary/Binary.h"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace cruller::cli {
+
+/// libcruller.so, beside this program.
+std::filesystem::path driverPath();
+
+/// Makes Cruller the only platform of this process and its children, and `device` its only kind of
+/// device unless that is empty.
+void selectCruller(const std::string& device);
+
+/// Replaces this process. Returns only if that fails, with the status that a shell would give.
+int execute(const std::vector<std::string>& command);
+
+/// Any file or pipe.
+std::string readInput(const std::string& path);
+
+struct BuildArguments {
+  std::string input;
+  std::string output;
+  std::string target = "host";
+  bool compileOnly = false;
+  bool explain = false;
+  /// As for clBuildProgram, one word each.
+  std::vector<std::string> options;
+};
+
+int build(const BuildArguments& arguments);
+int inspect(const std::string& path, bool asJson);
+int showCache();
+int clearCache();
+int doctor();
+
+} // namespace cruller::cli

@@ -1,0 +1,33 @@
+#include "cli/Commands.h"
+
+#include "support/Files.h"
+
+#include <unistd.h>
+
+#include <cstring>
+
+namespace cruller::cli {
+
+std::filesystem::path driverPath() { return installPrefix() / "lib" / "libcruller.so"; }
+
+void selectCruller(const std::string& device) {
+  std::filesystem::path driver = driverPath();
+  if (!exists(driver)) throw std::runtime_error(driver.string() + " is missing");
+  // Not through cruller.icd, whose path is wrong once the tree has moved. ocl-icd takes a library
+  // in the first variable. The Khronos loader finds no folder there, and adds the second.
+  setenv("OCL_ICD_VENDORS", driver.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);
+  if (!device.empty()) setenv("CRULLER_DEVICES", device.c_str(), 1);
+}
+
+int execute(const std::vector<std::string>& command) {
+  std::vector<char*> words;
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  execvp(words[0], words.data());
+  int error = errno;
+  fmt::print(stderr, "cruller: cannot run {}: {}\n", command[0], std::strerror(error));
+  return error == ENOENT ? 127 : 126;
+}
+
+} // namespace cruller::cli
