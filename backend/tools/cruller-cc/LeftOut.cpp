@@ -6,5 +6,13 @@ llvm::PassPluginLibraryInfo getPollyPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Polly", "", [](llvm::PassBuilder&) {}};
 }
 
-/// The linker makes this the initialiser of every target that is not ours.
-extern "C" void crullerSkipTarget() {}
+#define LEAVE_OUT(target)                                                                          \
+  void LLVMInitialize##target##TargetInfo() {}                                                     \
+  void LLVMInitialize##target##Target() {}                                                         \
+  void LLVMInitialize##target##TargetMC() {}                                                       \
+  void LLVMInitialize##target##AsmPrinter() {}                                                     \
+  void LLVMInitialize##target##AsmParser() {}
+
+extern "C" {
+#include "OtherTargets.inc"
+}
