@@ -1,5 +1,5 @@
 // What the plain form of a kernel, the fibers that run it and the debugger's scripts share.
-// Generated code and src/debug/gdb/cruller_gdb/records.py read these records by offset, so any
+// Generated code and src/debug/gdb/cruller_gdb/cpu/records.py read these records by offset, so any
 // change to them needs a new launchVersion. Every field is 64 bits wide.
 #pragma once
 
@@ -45,9 +45,15 @@ struct PlainState {
   /// to the work-item. So cl_global_id follows the frame that the debugger shows.
   uint64_t stackMask;
 
-  /// Written by the debugger. The driver calls cruller_switch() whenever this work-item, or one
-  /// that a Spot names, starts or ceases to run.
+  /// The system's id of the thread on which work-items run.
+  uint64_t thread;
+
+  /// Written by the debugger: the work-item that the user may be stepping through.
   const WorkItem* watched;
+  /// Bit i says that the running work-item lies in spot i, and the next bit that it is the watched
+  /// one. Before a turn that changes this, the driver calls cruller_switch(), where the debugger
+  /// lifts the breakpoints that are not meant for that work-item. It writes ~0 to be called anyway.
+  uint64_t interest;
 
   void (*barrier)(const Site* site);
   /// Precedes each read that another work-item's write could end a wait for.
@@ -56,11 +62,11 @@ struct PlainState {
   void (*finish)(const Site* site);
 };
 
-/// A part of a kernel's range in which the user has set a breakpoint.
+/// The work-items to which a breakpoint's condition confines it.
 struct Spot {
-  enum Kind : uint64_t { Item, Group } kind;
-  /// A global id, or a group id.
-  uint64_t id[3];
+  static constexpr uint64_t any = ~uint64_t{0};
+  uint64_t globalId[3];
+  uint64_t groupId[3];
 };
 
 /// Which groups of a kernel run in the plain form. Written by the debugger; as loaded, all do.

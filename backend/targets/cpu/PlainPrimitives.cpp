@@ -144,6 +144,8 @@ void PlainPrimitives::lowerAll() {
       }
       if (primitive == Primitive::Barrier) {
         callDriver(builder, offsetof(PlainState, barrier), siteOf(instruction));
+        // A work-item that goes on is then still in the barrier's line, and `next` ends that line.
+        builder.CreateLoad(pointer_, &state_, /*isVolatile=*/true);
       } else {
         bool hasDimension = !cast<CallInst>(instruction).arg_empty();
         instruction.replaceAllUsesWith(

@@ -6,9 +6,12 @@
 
 #include <boost/context/detail/fcontext.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <set>
 #include <span>
+#include <utility>
 
 // Raw contexts, because destroying a parked boost::context::fiber would unwind through the kernel.
 namespace context = boost::context::detail;
@@ -55,7 +58,6 @@ struct Scheduler {
   std::vector<WorkItem> items;
   std::vector<Fiber> fibers;
   FiberStacks stacks;
-  size_t frameBytes = SIZE_MAX;
   context::fcontext_t home = nullptr;
   unsigned polls = 0;
   Arrival first;
@@ -134,12 +136,20 @@ void finish(const Site* site) {
   leaveFiber(ItemStatus::Finished);
 }
 
-bool interestsDebugger(const WorkItem& item) {
+bool contains(const abi::Spot& spot, const WorkItem& item) {
+  auto admits = [](uint64_t wanted, uint64_t id) {
+    return wanted == abi::Spot::any || wanted == id;
+  };
+  return std::ranges::equal(spot.globalId, item.globalId, admits) &&
+         std::ranges::equal(spot.groupId, item.groupId, admits);
+}
+
+void tellDebugger(const WorkItem& item) {
   const abi::Focus& focus = *state.kernel->focus;
-  return state.watched == &item ||
-         std::any_of(focus.spots, focus.spots + focus.spotCount, [&](const abi::Spot& spot) {
-           return spot.kind == abi::Spot::Item && std::ranges::equal(spot.id, item.globalId);
-         });
+  uint64_t interest = uint64_t{state.watched == &item} << std::size(focus.spots);
+  for (uint64_t i = 0; i < focus.spotCount; ++i)
+    interest |= uint64_t{contains(focus.spots[i], item)} << i;
+  if (std::exchange(state.interest, interest) != interest) cruller_switch();
 }
 
 void startFiber(Fiber& fiber, WorkItem& item) {
@@ -159,10 +169,9 @@ void takeTurn(WorkItem& item) {
 
   item.status = ItemStatus::Running;
   state.running = &item;
-  if (interestsDebugger(item)) cruller_switch();
+  tellDebugger(item);
   fiber.context = context::jump_fcontext(fiber.context, nullptr).fctx;
   state.running = nullptr;
-  if (interestsDebugger(item)) cruller_switch();
 
   if (item.status == ItemStatus::Finished) self.stacks.giveBack(fiber.stackEnd);
 }
@@ -201,44 +210,40 @@ void layOutItems(const abi::Launch& launch, uint64_t group, std::vector<WorkItem
       }
 }
 
-void prepareStacks(size_t frameBytes) {
-  Scheduler& self = scheduler();
-  if (self.frameBytes != frameBytes) self.stacks.reset(frameBytes);
-  self.frameBytes = frameBytes;
-}
-
 } // namespace
 
-void runPlainGroup(const abi::PlainKernel& kernel, const abi::Launch& launch,
-                   std::byte* localMemory, uint64_t group) {
-  Scheduler& self = scheduler();
-  prepareStacks(kernel.stackSize);
-  layOutItems(launch, group, self.items);
-  self.fibers.resize(self.items.size());
-  self.diverged = false;
-
+PlainGroups::PlainGroups(const abi::PlainKernel& kernel, const abi::Launch& launch,
+                         std::byte* localMemory)
+    : kernel_(kernel) {
+  scheduler().stacks.reset(kernel.stackSize);
   state.launch = &launch;
   state.localMemory = localMemory;
-  state.items = self.items.data();
-  state.stackMask = self.stacks.blockSize() - 1;
+  state.stackMask = scheduler().stacks.blockSize() - 1;
+  state.thread = gettid();
+  // Each kernel numbers its own spots.
+  if (kernel.focus->spotCount != 0) state.interest = ~uint64_t{0};
   state.barrier = barrier;
   state.poll = poll;
   state.finish = finish;
-
-  struct Publication {
-    explicit Publication(const abi::PlainKernel& kernel) { state.kernel = &kernel; }
-    ~Publication() {
-      state.kernel = nullptr;
-      state.watched = nullptr;
-    }
-  } publication(kernel);
-  while (runToBarrier(self.items)) {
-  }
 }
 
-void trimStacks() {
+PlainGroups::~PlainGroups() {
+  state.kernel = nullptr;
+  // Stacks of the usual size stay for the next launch.
   scheduler().stacks.reset(0);
-  scheduler().frameBytes = 0;
+}
+
+void PlainGroups::run(uint64_t group) {
+  Scheduler& self = scheduler();
+  layOutItems(*state.launch, group, self.items);
+  self.fibers.resize(self.items.size());
+  self.diverged = false;
+  state.items = self.items.data();
+  state.watched = nullptr;
+  state.kernel = &kernel_;
+  while (runToBarrier(self.items)) {
+  }
+  state.kernel = nullptr;
 }
 
 } // namespace cruller::cpu

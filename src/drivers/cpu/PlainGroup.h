@@ -5,12 +5,20 @@
 
 namespace cruller::cpu {
 
-/// Runs the group with this number, where dimension 0 varies fastest. Only one thread of the
-/// process may call this. Throws std::bad_alloc if there is no room for the stacks.
-void runPlainGroup(const abi::PlainKernel& kernel, const abi::Launch& launch,
-                   std::byte* localMemory, uint64_t group);
+/// There is at most one of these in a process at a time.
+class PlainGroups {
+public:
+  PlainGroups(const abi::PlainKernel& kernel, const abi::Launch& launch, std::byte* localMemory);
+  PlainGroups(const PlainGroups&) = delete;
+  PlainGroups& operator=(const PlainGroups&) = delete;
+  ~PlainGroups();
 
-/// Gives back the stacks, if the last kernel needed larger ones than usual.
-void trimStacks();
+  /// Groups are numbered with dimension 0 varying fastest. Throws std::bad_alloc if there is no
+  /// room for the stacks.
+  void run(uint64_t group);
+
+private:
+  const abi::PlainKernel& kernel_;
+};
 
 } // namespace cruller::cpu

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <future>
-#include <optional>
 #include <span>
 #include <utility>
 
@@ -56,20 +55,31 @@ private:
   std::packaged_task<void()> job_;
 };
 
-/// The number of the group in which the spot lies, if this launch has it.
-std::optional<uint64_t> groupOf(const abi::Spot& spot, const abi::Launch& launch) {
-  uint64_t group = 0;
-  for (int d = 2; d >= 0; --d) {
-    uint64_t id = spot.id[d];
-    if (spot.kind == abi::Spot::Item) {
-      id -= launch.globalOffset[d];
-      if (id >= launch.globalSize[d]) return std::nullopt;
-      id /= launch.localSize[d];
+/// The first group from `from` on that holds a work-item of the spot. Past the last if none does.
+uint64_t nextGroupOf(const abi::Spot& spot, const abi::Launch& launch, uint64_t from) {
+  constexpr uint64_t any = abi::Spot::any, none = UINT64_MAX;
+  uint64_t wanted[3];
+  for (unsigned d = 0; d < 3; ++d) {
+    wanted[d] = spot.groupId[d];
+    if (spot.globalId[d] != any) {
+      uint64_t id = spot.globalId[d] - launch.globalOffset[d];
+      if (id >= launch.globalSize[d]) return none;
+      wanted[d] = id / launch.localSize[d];
     }
-    if (id >= launch.groupCount[d]) return std::nullopt;
-    group = group * launch.groupCount[d] + id;
+    if (wanted[d] != any && wanted[d] >= launch.groupCount[d]) return none;
   }
-  return group;
+  // As on an odometer: turn the lowest wheel that is wrong up to its value, and look again.
+  const uint64_t strides[] = {1, launch.groupCount[0], launch.groupCount[0] * launch.groupCount[1]};
+  for (unsigned d = 0; d < 3;) {
+    uint64_t count = launch.groupCount[d], id = from / strides[d] % count;
+    if (wanted[d] == any || wanted[d] == id) {
+      ++d;
+    } else {
+      from += (wanted[d] + count - id) % count * strides[d] - from % strides[d];
+      d = 0;
+    }
+  }
+  return from;
 }
 
 /// The first group of [from, end) that is in focus, or `end`.
@@ -77,7 +87,7 @@ uint64_t nextInFocus(const abi::Focus& focus, const abi::Launch& launch, uint64_
                      uint64_t end) {
   if (!focus.narrowed) return from;
   for (const abi::Spot& spot : std::span(focus.spots, focus.spotCount))
-    if (auto group = groupOf(spot, launch); group && *group >= from) end = std::min(end, *group);
+    end = std::min(end, nextGroupOf(spot, launch, from));
   return end;
 }
 
@@ -99,10 +109,8 @@ void runPlain(const abi::PlainKernel& kernel, const abi::Launch& launch, size_t 
   auto next = [&] { return nextInFocus(*kernel.focus, launch, group, end); };
   auto runGroupsInFocus = [&] {
     _mm_setcsr(floatingPointMode);
-    struct Trim {
-      ~Trim() { trimStacks(); }
-    } trim;
-    do runPlainGroup(kernel, launch, local[margin].bytes, group++);
+    PlainGroups groups(kernel, launch, local[margin].bytes);
+    do groups.run(group++);
     while (group < end && next() == group);
   };
 

@@ -1,0 +1,51 @@
+"""What is said when the program stops."""
+
+from __future__ import annotations
+
+import os
+
+import gdb
+
+from . import inferior
+from .model import Launch, Status, WorkItem
+from .session import Session
+
+ERROR_HOOK = "cruller_breakpoint"
+
+
+def describe(launch: Launch, item: WorkItem) -> str:
+    return (f"work-item {launch.show(item.global_id)} "
+            f"(group {launch.show(item.group_id)}, local id {launch.show(item.local_id)})")
+
+
+def announce(launch: Launch, item: WorkItem) -> None:
+    ending = " has finished" if item.status == Status.FINISHED else ""
+    gdb.write(f"[{launch.kernel}: {describe(launch, item)}{ending}]\n")
+
+
+def _show_caller() -> None:
+    """At an error, says what it is and selects the application's frame."""
+    hook = gdb.newest_frame()
+    function, message = (inferior.read_text(int(hook.read_register(name)))
+                         for name in ("rdi", "rdx"))
+    gdb.write(f"{function}: {message}\n")
+    for frame in inferior.frames():
+        library = os.path.basename(gdb.solib_name(frame.pc()) or "")
+        if not library.startswith(("libcruller", "libOpenCL")):
+            gdb.execute(f"frame {frame.level()}")
+            return
+
+
+def register(session: Session) -> None:
+    def stopped(event: gdb.StopEvent) -> None:
+        if isinstance(event, gdb.BreakpointEvent) and all(b.silent for b in event.breakpoints):
+            return
+        if gdb.newest_frame().name() == ERROR_HOOK:
+            _show_caller()
+        for device in session.devices:
+            if device.is_selected():
+                launch, item = device.launch(), device.current()
+                if launch and item:
+                    announce(launch, item)
+
+    gdb.events.stop.connect(stopped)
