@@ -1,5 +1,6 @@
 cruller_component(
   cpu LLVM
+  DebuggerConvention.cpp
   Executable.cpp
   FastForm.cpp
   Machine.cpp

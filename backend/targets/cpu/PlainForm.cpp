@@ -3,6 +3,7 @@
 #include "cruller/PlainForm.h"
 #include "passes/GuardDivision.h"
 #include "passes/Primitives.h"
+#include "targets/cpu/DebuggerConvention.h"
 #include "targets/cpu/PlainDebugInfo.h"
 #include "targets/cpu/PlainPrimitives.h"
 
@@ -179,6 +180,7 @@ void buildPlainForm(Module& module, TargetMachine& /*machine*/,
   LLVMContext& context = module.getContext();
   for (Function& function : module) passes::guardDivision(function);
   inlineBuiltins(module);
+  adoptDebuggerConvention(module);
 
   PlainPrimitives primitives(module);
   auto* focusType = ArrayType::get(Type::getInt64Ty(context), sizeof(abi::Focus) / 8);
