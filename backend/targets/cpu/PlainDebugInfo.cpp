@@ -48,6 +48,7 @@ void addVariable(DIBuilder& builder, DICompileUnit& unit, GlobalVariable& anchor
 void addWorkItemIds(Module& module, DICompileUnit& unit, GlobalVariable& state) {
   DIBuilder builder(module, /*AllowUnresolved=*/false, &unit);
   DIType* size = builder.createBasicType("unsigned long", 64, dwarf::DW_ATE_unsigned);
+  DIMacroFile* macros = builder.createTempMacroFile(nullptr, 0, unit.getFile());
   constexpr std::pair<StringLiteral, uint64_t> ids[] = {
       {"global_id", offsetof(abi::WorkItem, globalId)},
       {"local_id", offsetof(abi::WorkItem, localId)},
@@ -63,7 +64,7 @@ void addWorkItemIds(Module& module, DICompileUnit& unit, GlobalVariable& state) 
     // clang-format on
     addVariable(builder, unit, state, ("cl_" + id).str(), size, 3, location);
     // With these, gdb takes get_global_id(0) in an expression, and calls nothing to evaluate it.
-    builder.createMacro(nullptr, 0, DW_MACINFO_define, ("get_" + id + "(dimension)").str(),
+    builder.createMacro(macros, 0, DW_MACINFO_define, ("get_" + id + "(dimension)").str(),
                         ("cl_" + id + "[dimension]").str());
   }
   builder.finalize();
