@@ -2,15 +2,12 @@
 
 #include "debug/Debugger.h"
 #include "debug/UserFile.h"
+#include "support/Cache.h"
 #include "support/Log.h"
-#include "support/Settings.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 
 namespace cruller::debug {
 namespace {
@@ -38,34 +35,20 @@ private:
 
 /// Empty if nothing can be saved.
 fs::path root() {
+  if (const fs::path* cache = cache::directory()) return *cache;
   static TemporaryFolder temporary;
   return temporary.path();
 }
 
-bool holds(const fs::path& path, std::string_view content) {
-  std::ifstream file(path, std::ios::binary);
-  std::string present(content.size() + 1, '\0');
-  file.read(present.data(), static_cast<std::streamsize>(present.size()));
-  return file.is_open() && std::string_view(present.data(), file.gcount()) == content;
-}
-
-/// Readers in other processes see the old file or the new one, never a part.
+/// A file that is right stays as it is, since a debugger or an editor may have it open.
 std::error_code writeReadOnly(const fs::path& path, std::string_view content) {
-  if (holds(path, content)) return {};
-  std::error_code error;
-  fs::create_directories(path.parent_path(), error);
-  if (error) return error;
-  std::string draft = path.parent_path() / ".draft-XXXXXX";
-  int file = mkostemp(draft.data(), O_CLOEXEC);
-  if (file < 0) return {errno, std::generic_category()};
-  ssize_t written = 0;
-  while (!content.empty() && (written = write(file, content.data(), content.size())) > 0)
-    content.remove_prefix(written);
-  if (written < 0 || fchmod(file, S_IRUSR) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
-    error = {errno, std::generic_category()};
-    unlink(draft.c_str());
+  if (readFile(path) == content) {
+    // It is then not the next to be evicted. And gdb warns of code that is older than its source.
+    utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+    return {};
   }
-  close(file);
+  std::error_code error = replaceFile(path, content);
+  if (!error) cache::noteAdded(content.size());
   return error;
 }
 
@@ -121,18 +104,11 @@ void noteMissingSource() {
 std::optional<std::string> saveCode(const binary::Binary& binary) {
   fs::path base = root();
   if (base.empty()) return std::nullopt;
-  std::string name = binary.checksum().substr(0, 16);
-  // Programs that load the same file would share its variables.
-  static std::atomic<unsigned> copies;
-  if (binary.info().globalVariableSize != 0) name += fmt::format("-{}", ++copies);
-
-  fs::path path = base / "code" / (name + ".so");
+  fs::path path = base / "code" / (binary.checksum().substr(0, 16) + ".so");
   if (std::error_code error = writeReadOnly(path, binary.file())) {
     CRULLER_LOG(Warning, Debugger, "{} was not saved: {}", path.string(), error.message());
     return std::nullopt;
   }
-  // Or gdb warns that a source file which was saved again unchanged is newer than its code.
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return path;
 }
 

@@ -1,5 +1,6 @@
 #include "debug/UserFile.h"
 
+#include "support/Files.h"
 #include "support/Log.h"
 #include "support/Settings.h"
 #include "support/Text.h"
@@ -30,13 +31,11 @@ bool holds(const fs::directory_entry& file, std::string_view source, size_t sour
   std::error_code error;
   // Carriage returns at most double a text.
   if (!file.is_regular_file(error) || file.file_size(error) > 2 * sourceBytes + 16) return false;
-  std::string text;
-  std::getline(std::ifstream(file.path(), std::ios::binary), text, '\0');
-  text = essenceOf(std::move(text));
+  std::string text = essenceOf(readFile(file.path()).value_or(""));
   if (!source.starts_with(text)) return false;
   // Lines without code may follow: PyOpenCL appends a declaration to defeat drivers' caches.
   std::string_view rest = source.substr(text.size());
-  return rest.empty() || (!text.empty() && rest.find_first_of("{}#") == std::string_view::npos);
+  return !text.empty() && rest.find_first_of("{}#") == std::string_view::npos;
 }
 
 /// Breadth first and in the order of names, so that the answer is the same on every run.

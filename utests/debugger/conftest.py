@@ -83,6 +83,10 @@ class Workplace:
         return self._session(["gdb", "-iex", "set breakpoint pending on"], commands,
                              ["--args", program or self.debuggee, *steps.split()], settings)
 
+    def core(self, file, *commands):
+        script = f"{BUILD}/share/cruller/gdb/cruller.py"
+        return self._session(["gdb", "-ix", script], commands, [self.debuggee, file], {})
+
     def debug(self, steps, *commands, options=(), program=None, **settings):
         """Under `cruller debug`."""
         return self._session([self.cruller, "debug", *options], commands,

@@ -120,8 +120,9 @@ def test_the_queue_shows_what_is_pending(shared):
     t = shared.debug("build=tour.cl gate scale:4", "cl queue", "break scale", "run", "cl queue")
     before, during = t.all("cl queue")
     assert before == "No command is pending.\n"
-    assert re.search(r"#1 +submitted +user event\n#2 +0x\w+ +\w+ +fill buffer +#1\n"
-                     r"#3 +0x\w+ +\w+ +marker +#2\n#4 +0x\w+ +running +kernel scale\n", during)
+    assert [row[:1] + row[2:] for row in rows(during)[1:4]] == [
+        ["#1", "submitted", "FillBuffer", "a user event"], ["#2", "submitted", "Marker", "#1"],
+        ["#3", "running", "scale"]]
 
 
 def test_help_completion_and_mistakes(shared):

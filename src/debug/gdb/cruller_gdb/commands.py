@@ -306,12 +306,9 @@ Usage: cl queue"""
     name = "queue"
 
     def run(self, argument: str) -> None:
-        commands = queues.pending()
-        numbers = {command.number for command in commands}
-        rows = [(f"#{command.number}", f"{command.queue:#x}" if command.queue else "",
-                 command.status, command.description,
-                 " ".join(f"#{number}" for number in command.waits_for if number in numbers))
-                for command in commands]
+        rows = [(f"#{command.number}", f"{command.queue:#x}", command.status, command.name,
+                 ", ".join(f"#{other}" if other else "a user event" for other in command.waits_for))
+                for command in queues.pending()]
         if rows:
             _print_table([("", "queue", "state", "command", "waits for"), *rows])
         else:

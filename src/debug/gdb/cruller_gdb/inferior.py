@@ -37,11 +37,13 @@ def write_words(address: int, *words: int) -> None:
     gdb.selected_inferior().write_memory(address, struct.pack(f"<{len(words)}Q", *words))
 
 
+def exists() -> bool:
+    """As a process or as a core file."""
+    return bool(gdb.selected_inferior().pid)
+
+
 def is_live() -> bool:
-    """False for a core file, and before `run`."""
-    inferior = gdb.selected_inferior()
-    return inferior.pid != 0 and inferior.connection is not None \
-        and inferior.connection.type != "core"
+    return exists() and gdb.selected_inferior().connection.type != "core"
 
 
 def frames() -> Iterator[gdb.Frame]:

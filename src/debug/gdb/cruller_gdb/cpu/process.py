@@ -48,7 +48,7 @@ class Process:
         return [kernel for kernel in candidates if function and function.name in kernel.functions]
 
     def _loaded(self, objfile: gdb.Objfile) -> None:
-        if gdb.selected_inferior().pid == 0 or objfile.owner is not None:
+        if not inferior.exists() or objfile.owner is not None:
             return
         if os.path.basename(objfile.username or "").startswith("libcruller.so"):
             self._state = inferior.address_of("cruller_state")
