@@ -116,13 +116,14 @@ static void launch(char* step) {
     cl_float share;
   } pair = {42, 0.25f};
   const void* arguments[] = {&out, NULL, &count, &weights, &pair};
-  const size_t sizes[] = {sizeof(cl_mem), 16 * sizeof(int), sizeof count, sizeof weights, sizeof pair};
+  const size_t sizes[] = {sizeof(cl_mem), 16 * sizeof(int), sizeof count, sizeof weights,
+                          sizeof pair};
   cl_uint taken;
   check(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof taken, &taken, NULL));
   for (cl_uint i = 0; i < taken; ++i) check(clSetKernelArg(kernel, i, sizes[i], arguments[i]));
 
-  check(clEnqueueNDRangeKernel(queue, kernel, dimensions, NULL, global, step ? local : NULL, 0, NULL,
-                               NULL));
+  check(clEnqueueNDRangeKernel(queue, kernel, dimensions, NULL, global, step ? local : NULL, 0,
+                               NULL, NULL));
   check(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, length * sizeof(int), values, 0, NULL, NULL));
   long long sum = 0;
   printf("%s:", name);
@@ -159,16 +160,26 @@ int main(int argc, char** argv) {
   for (int i = 1; i < argc; ++i) {
     char* value = argv[i];
     char* step = strsep(&value, "=");
-    if (strcmp(step, "context") == 0) makeContext();
-    else if (strcmp(step, "options") == 0) options = value;
-    else if (strcmp(step, "build") == 0) build(fromSource(value));
-    else if (strcmp(step, "link") == 0) compileAndLink(value);
-    else if (strcmp(step, "save") == 0) save(value);
-    else if (strcmp(step, "load") == 0) load(value);
-    else if (strcmp(step, "gate") == 0) leaveGatedFill();
-    else if (strcmp(step, "mistake") == 0) makeMistake();
-    else if (strcmp(step, "pause") == 0) raise(SIGSTOP);
-    else launch(step);
+    if (strcmp(step, "context") == 0)
+      makeContext();
+    else if (strcmp(step, "options") == 0)
+      options = value;
+    else if (strcmp(step, "build") == 0)
+      build(fromSource(value));
+    else if (strcmp(step, "link") == 0)
+      compileAndLink(value);
+    else if (strcmp(step, "save") == 0)
+      save(value);
+    else if (strcmp(step, "load") == 0)
+      load(value);
+    else if (strcmp(step, "gate") == 0)
+      leaveGatedFill();
+    else if (strcmp(step, "mistake") == 0)
+      makeMistake();
+    else if (strcmp(step, "pause") == 0)
+      raise(SIGSTOP);
+    else
+      launch(step);
   }
   return 0;
 }

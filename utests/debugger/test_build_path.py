@@ -25,7 +25,7 @@ def test_only_a_debugger_turns_debugging_on(own):
                for notice in notices(t.text)) and len(notices(t.text)) == 3
 
     assert own.run("build=k.txt") == "options: []\n"
-    assert own.execute(["strace", "-o", "/dev/null", own.debuggee, "build=k.txt"]) == "options: []\n"
+    assert own.execute(["strace", "-o", "calls", own.debuggee, "build=k.txt"]) == "options: []\n"
     off = own.gdb("build=k.txt saxpy:1", "break saxpy", "run", CRULLER_DEBUG="off")
     assert "options: []\nsaxpy: 5" in off["run"] and not notices(off.text)
 

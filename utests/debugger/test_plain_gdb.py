@@ -12,8 +12,8 @@ def test_a_kernel_steps_like_a_c_function(shared):
                    "finish", "next", "set var result = 1000000", "continue")
     assert shared.place("first") in t["run"]
     assert "int squares[3] = {1, 4, 9};" in t["list"]
-    for argument in ("count = 7", "weights = {1.5, 2.5, 3.5, 4.5}", "pair = {tag = 42, share = 0.25}"):
-        assert argument in t["info args"]
+    assert t["info args"].splitlines()[2:] == [
+        "count = 7", "weights = {1.5, 2.5, 3.5, 4.5}", "pair = {tag = 42, share = 0.25}"]
     assert re.findall(r"^\w+", t["info locals"], re.M) == ["id", "squares", "scaled", "result"]
     assert "id = 37\nsquares = {1, 4, 9}\nscaled = {55.5, 92.5, 129.5, 166.5}" in t["info locals"]
     assert t.value("print primes") == "{2, 3, 5, 7}"

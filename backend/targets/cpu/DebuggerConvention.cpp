@@ -61,7 +61,8 @@ public:
     function->takeName(&old_);
     function->splice(function->begin(), &old_);
     rewriteBody(*function);
-    for (User* user : make_early_inc_range(old_.users())) rewriteCall(*cast<CallInst>(user), *function);
+    for (User* user : make_early_inc_range(old_.users()))
+      rewriteCall(*cast<CallInst>(user), *function);
     old_.eraseFromParent();
   }
 
@@ -109,10 +110,12 @@ private:
   /// lldb looks for a whole vector in xmm0, whose low half is also gdb's first SSE word.
   SmallVector<std::pair<Type*, uint64_t>> resultRegisters() const {
     SmallVector<std::pair<Type*, uint64_t>> registers;
-    for (auto [index, word] : enumerate(result_.words)) registers.push_back({word, index * wordSize});
+    for (auto [index, word] : enumerate(result_.words))
+      registers.push_back({word, index * wordSize});
     if (!result_.indirect) {
       if (registers[0].first->isDoubleTy()) registers.erase(registers.begin());
-      registers.insert(registers.begin(), {FixedVectorType::get(Type::getDoubleTy(context_), 2), 0});
+      registers.insert(registers.begin(),
+                       {FixedVectorType::get(Type::getDoubleTy(context_), 2), 0});
     }
     return registers;
   }
@@ -150,9 +153,9 @@ private:
 
   static Value* temporary(IRBuilderBase& builder, const Passing& passing) {
     BasicBlock& entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
-    return new AllocaInst(ArrayType::get(builder.getInt8Ty(), alignTo(passing.size, maxInRegisters)),
-                          0, nullptr, Align(std::bit_ceil(std::clamp<uint64_t>(passing.size, 16, 128))),
-                          "", entry.begin());
+    return new AllocaInst(
+        ArrayType::get(builder.getInt8Ty(), alignTo(passing.size, maxInRegisters)), 0, nullptr,
+        Align(std::bit_ceil(std::clamp<uint64_t>(passing.size, 16, 128))), "", entry.begin());
   }
 
   static Value* at(IRBuilderBase& builder, Value* memory, uint64_t offset) {
@@ -160,7 +163,8 @@ private:
   }
 
   void rewriteBody(Function& function) {
-    IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    IRBuilder<> builder(&function.getEntryBlock(),
+                        function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     // Code without a line belongs to the prologue.
     builder.SetCurrentDebugLocation({});
     Argument* incoming = function.arg_begin();

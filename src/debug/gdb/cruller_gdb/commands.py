@@ -135,7 +135,8 @@ this kind, its other work-groups run at full speed.
         if not match:
             raise self.usage()
         location, kind, coordinates, extra = match.groups()
-        condition = spots.condition_for("global" if kind == "item" else kind, _parse_id(coordinates))
+        ids = _parse_id(coordinates)
+        condition = spots.condition_for("global" if kind == "item" else "group", ids)
         point = gdb.Breakpoint(location or "")
         try:
             point.condition = f"{condition} && ({extra})" if extra else condition
@@ -345,8 +346,8 @@ The driver knows its length, and the source its type. COUNT defaults to "print e
         pointer = gdb.Value(address).cast(element.pointer())
         is_byte = element.sizeof == 1 and element.strip_typedefs().code != gdb.TYPE_CODE_STRUCT
         values = (pointer[index] for index in range(first, end))
-        self._print_rows(first, [str(int(value)) if is_byte
-                                 else value.format_string(pretty_structs=False) for value in values])
+        self._print_rows(first, [str(int(v)) if is_byte else v.format_string(pretty_structs=False)
+                                 for v in values])
         if end < length and not match[3]:
             gdb.write(f"... {length - end} more: cl buffer {name} {end}\n")
 

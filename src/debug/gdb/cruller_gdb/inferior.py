@@ -20,6 +20,10 @@ def address_of(symbol: str) -> Optional[int]:
     return int(found[0], 16) if found else None
 
 
+def byte_type() -> gdb.Type:
+    return gdb.selected_inferior().architecture().integer_type(8, False)
+
+
 def read_bytes(address: int, size: int) -> bytes:
     return bytes(gdb.selected_inferior().read_memory(address, size)) if size else b""
 
@@ -29,8 +33,7 @@ def read_words(address: int, count: int) -> tuple[int, ...]:
 
 
 def read_text(address: int) -> str:
-    pointer = gdb.Value(address).cast(gdb.selected_inferior().architecture().integer_type(8).pointer())
-    return pointer.string("utf-8", "replace")
+    return str(gdb.Value(address).cast(byte_type().pointer()).string("utf-8", "replace"))
 
 
 def write_words(address: int, *words: int) -> None:

@@ -15,7 +15,7 @@ from typing import Callable, Iterator, Optional, Sequence
 import gdb
 
 from .. import inferior
-from ..model import Id, Status
+from ..model import Id, Status, WorkItem
 from ..spots import Spot, condition_for, spot_of
 from .process import Process
 from .records import MAX_SPOTS, LoadedKernel, State
@@ -138,7 +138,8 @@ class Focus:
         return not self._names or kernel.name in self._names
 
     def _warn_of_idle_breakpoints(self) -> None:
-        useful = {trap.point.number for trap in self._traps if any(map(self._includes, trap.kernels))}
+        useful = {trap.point.number for trap in self._traps
+                  if any(map(self._includes, trap.kernels))}
         for number in {trap.point.number for trap in self._traps} - useful - self._warned:
             self._warned.add(number)
             gdb.write(f"Breakpoint {number} is in a kernel that runs at full speed, and will not "
@@ -155,14 +156,14 @@ class Focus:
             self._lift(self._traps)
             return
 
-        def is_idle(trap: _Trap) -> bool:
+        def is_idle(trap: _Trap, item: WorkItem) -> bool:
             if self._errand not in (None, trap.point):
                 return True
             # Only for a spot that it knows does the driver call again.
             return trap.spot is not None and not trap.spot.contains(item) and \
                 all(trap.spot in kernel.spots for kernel in trap.kernels if self._includes(kernel))
 
-        self._lift(list(filter(is_idle, self._traps)))
+        self._lift([trap for trap in self._traps if is_idle(trap, item)])
 
     def _lift(self, traps: Sequence[_Trap]) -> None:
         """Disables these locations, and enables those that were lifted before."""

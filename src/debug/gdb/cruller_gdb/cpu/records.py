@@ -52,7 +52,7 @@ class State:
     def launch(self) -> Launch:
         words = inferior.read_words(self._launch, 13)
         name = inferior.read_text(inferior.read_words(self.kernel, 2)[1])
-        return Launch(name, words[0] & 0xFFFFFFFF, words[1:4], words[4:7], words[7:10], words[10:13])
+        return Launch(name, words[0] & 0xFFFFFFFF, *(words[at:at + 3] for at in (1, 4, 7, 10)))
 
     def focus_address(self) -> int:
         return inferior.read_words(self.kernel, 4)[3]
@@ -71,7 +71,8 @@ class State:
 
     def watch(self, item: Optional[Fiber]) -> None:
         """Also has the driver call cruller_switch() before the next turn, whoever takes it."""
-        inferior.write_words(self._address + _WATCHED_OFFSET, item.address if item else 0, _ALL_ONES)
+        watched = item.address if item else 0
+        inferior.write_words(self._address + _WATCHED_OFFSET, watched, _ALL_ONES)
 
 
 class LoadedKernel:
@@ -97,7 +98,7 @@ class LoadedKernel:
         text = table.value()
         program = json.loads(inferior.read_bytes(int(text.address), text.type.sizeof))
         if program["version"] != VERSION:
-            gdb.write(f"{objfile.username} is from another release of Cruller than these scripts.\n")
+            gdb.write(f"{objfile.username} needs the scripts of another release of Cruller.\n")
             return []
         first = int(focuses.value().address)
         return [LoadedKernel(objfile, first + 8 * _FOCUS_WORDS * index, **kernel)
