@@ -2,6 +2,7 @@ cruller_runtime_component(
   cli
   Build.cpp
   Cache.cpp
+  Debug.cpp
   Doctor.cpp
   Inspect.cpp
   Run.cpp

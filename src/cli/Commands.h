@@ -33,6 +33,18 @@ struct BuildArguments {
   std::vector<std::string> options;
 };
 
+struct DebugArguments {
+  std::string device;
+  std::vector<std::string> kernels;
+  std::vector<std::string> debuggerOptions;
+  std::vector<std::string> command;
+};
+
+/// Removes from `debug ... -- APP` the words that are for the debugger, and returns them.
+/// They do not follow our syntax: `-batch` is not five flags.
+std::vector<std::string> takeDebuggerOptions(std::vector<std::string>& words);
+
+int debug(const DebugArguments& arguments);
 int build(const BuildArguments& arguments);
 int inspect(const std::string& path, bool asJson);
 int showCache();

@@ -43,6 +43,20 @@ void addRun(CLI::App& app, Action& action) {
   addApplication(*command, *application);
 }
 
+void addDebug(CLI::App& app, Action& action, const std::vector<std::string>& debuggerOptions) {
+  auto application = std::make_shared<Application>();
+  auto kernels = std::make_shared<std::vector<std::string>>();
+  auto* command =
+      addCommand(app, action, "debug", "Run a program under gdb, with the `cl` commands", [=] {
+        return cli::debug({application->device, *kernels, debuggerOptions, application->command});
+      });
+  command->add_option("--kernel", *kernels, "Debug this kernel, and leave others at full speed")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  addApplication(*command, *application);
+  command->footer("Other options before --, such as -batch and -ex, go to the debugger.");
+}
+
 void addBuild(CLI::App& app, Action& action) {
   auto arguments = std::make_shared<cli::BuildArguments>();
   auto* command = addCommand(app, action, "build", "Build a program binary", [=, &app] {
@@ -80,13 +94,21 @@ int main(int argc, char** argv) {
   CLI::App app("Cruller: the OpenCL driver that you can debug", "cruller");
   app.set_version_flag("--version", "Cruller " CRULLER_VERSION);
   app.require_subcommand(1)->failure_message(CLI::FailureMessage::help);
+  std::vector<std::string> words(argv + 1, argv + argc), debuggerOptions;
+  if (!words.empty() && words[0] == "debug") debuggerOptions = cli::takeDebuggerOptions(words);
+
   Action action;
   addRun(app, action);
+  addDebug(app, action, debuggerOptions);
   addBuild(app, action);
   addInspect(app, action);
   addCommand(app, action, "doctor", "Say what is installed and usable, and why not", cli::doctor);
   addCache(app, action);
-  CLI11_PARSE(app, argc, argv);
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  }
 
   try {
     log::start();

@@ -97,12 +97,10 @@ uint64_t frameSize(Function& function) {
   return size;
 }
 
+/// The front end has refused recursion.
 uint64_t stackSize(Function& function, DenseMap<Function*, uint64_t>& known) {
-  // OpenCL C forbids recursion, but Clang accepts it. A call that closes a cycle counts as this.
-  constexpr uint64_t roomToRecurse = uint64_t{1} << 20;
   if (function.isDeclaration()) return 0;
-  if (auto [entry, isNew] = known.try_emplace(&function, roomToRecurse); !isNew)
-    return entry->second;
+  if (uint64_t size = known.lookup(&function)) return size;
   uint64_t deepest = 0;
   for (Instruction& instruction : instructions(function))
     if (Function* callee = calleeOf(instruction))

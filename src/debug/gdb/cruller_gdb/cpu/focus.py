@@ -35,9 +35,9 @@ class _Trap:
 
 
 class _Hook(gdb.Breakpoint):
-    def __init__(self, address: int, action: Callable[[], None]) -> None:
+    def __init__(self, action: Callable[[], None]) -> None:
         self.action = action
-        super().__init__(f"*{address:#x}", internal=True)
+        super().__init__(function="cruller_switch", qualified=True, internal=True)
 
     def stop(self) -> bool:
         self.action()
@@ -91,15 +91,7 @@ class Focus:
             self._update()
 
     def _set_hook(self) -> None:
-        self._remove_hook()
-        address = inferior.address_of("cruller_switch")
-        if address and inferior.is_live():
-            self._hook = _Hook(address, self._before_turn)
-
-    def _remove_hook(self) -> None:
-        hook, self._hook = self._hook, None
-        if hook and hook.is_valid():
-            hook.delete()
+        self._hook = self._hook or _Hook(self._before_turn)
 
     def _find_traps(self, points: Sequence[gdb.Breakpoint]) -> Iterator[_Trap]:
         for point in points:
@@ -187,7 +179,6 @@ class Focus:
     def _exited(self, _: gdb.ExitedEvent) -> None:
         self._lift([])
         self._traps = []
-        self._remove_hook()
 
 
 def is_kernel_thread(state: State) -> bool:

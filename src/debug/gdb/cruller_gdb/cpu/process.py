@@ -15,6 +15,7 @@ class Process:
     def __init__(self) -> None:
         self.on_driver: list[Callable[[], None]] = []
         self.on_kernels: list[Callable[[], None]] = []
+        self._driver: Optional[gdb.Objfile] = None
         self._state: Optional[int] = None
         self._kernels: list[LoadedKernel] = []
         gdb.events.new_objfile.connect(lambda event: self._loaded(event.new_objfile))
@@ -31,7 +32,7 @@ class Process:
 
     def state(self) -> Optional[State]:
         """None unless a work-group is running in the plain form."""
-        if self._state is None or gdb.selected_thread() is None:
+        if not (self._state and self._driver and self._driver.is_valid() and inferior.exists()):
             return None
         state = State(self._state)
         return state if state.version == VERSION and state.kernel else None
@@ -51,7 +52,7 @@ class Process:
         if not inferior.exists() or objfile.owner is not None:
             return
         if os.path.basename(objfile.username or "").startswith("libcruller.so"):
-            self._state = inferior.address_of("cruller_state")
+            self._driver, self._state = objfile, inferior.address_of("cruller_state")
             callbacks = self.on_driver
         else:
             kernels = LoadedKernel.all_in(objfile) if self._state else []
