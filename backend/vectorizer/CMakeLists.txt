@@ -4,6 +4,7 @@ cruller_component(
   Vectorizer.cpp
   analysis/Accesses.cpp
   analysis/BlockOrder.cpp
+  analysis/CostModel.cpp
   analysis/Restart.cpp
   analysis/Shape.cpp
   analysis/Shapes.cpp

@@ -26,6 +26,7 @@ struct Tile {
   unsigned size() const { return width() * rows; }
 };
 
+inline constexpr unsigned maxLanes = 32;
 /// So that a row's mask fits in an integer register.
 inline constexpr unsigned maxTileWidth = 64;
 inline constexpr unsigned maxTileSize = 256;

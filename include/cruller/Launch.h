@@ -1,5 +1,6 @@
 // What the runtime hands to a kernel's code. Generated code reads these records by offset, so any
-// change to them needs a new launchVersion; binaries with another one are rebuilt from their bitcode.
+// change to them needs a new launchVersion; binaries with another one are rebuilt from their
+// bitcode.
 #pragma once
 
 #include <cstddef>
@@ -39,6 +40,10 @@ struct Launch {
 
 /// Of buffers, argument blocks, local memory and scratch memory: that of the largest type, long16.
 inline constexpr size_t memoryAlignment = 128;
+
+/// This many bytes before and after a thread's local and scratch memory are its own too, so that a
+/// vector may reach past either end.
+inline constexpr size_t memoryMargin = 1024;
 
 inline constexpr uint64_t maxWorkGroupSize = 4096;
 

@@ -8,8 +8,10 @@ cruller_component(
   PlainForm.cpp
   PlainPrimitives.cpp
   SharedObject.cpp
+  fast/ActiveItems.cpp
   fast/GroupFunction.cpp
   fast/LiveValues.cpp
+  fast/MemoryAccess.cpp
   fast/Placement.cpp
   fast/PrivateMemory.cpp
   fast/RegionCode.cpp

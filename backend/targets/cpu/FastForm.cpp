@@ -3,6 +3,8 @@
 #include "passes/Inline.h"
 #include "passes/Primitives.h"
 #include "passes/Simplify.h"
+#include "targets/cpu/fast/ActiveItems.h"
+#include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/Placement.h"
 #include "targets/cpu/fast/PrivateMemory.h"
 #include "vectorizer/transform/Prepare.h"
@@ -88,6 +90,7 @@ public:
         markUnaliasedArguments(*region.function, kernel);
         passes::simplifyMemory(*region.function, optimizer);
       }
+      region.activeItems = buildActiveItemCount(*region.function, plan.storage);
       plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits));
     }
     describe();
@@ -123,7 +126,9 @@ private:
     plan.orientation =
         vectorizer::chooseOrientation(vectorizer::BlockOrder(function), version.ignoresGroups);
 
-    bool hasRows = vectorizer::dimensionsUsed(function)[plan.orientation.rows];
+    std::array<bool, 3> used = vectorizer::dimensionsUsed(function);
+    bool hasRows = used[plan.orientation.rows];
+    plan.isOneDimensional = !hasRows && !used[plan.orientation.remaining()];
     auto powerOfTwoIn = [](uint64_t size) { return unsigned(size & -size); };
     if (version.ignoresGroups)
       limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
@@ -169,6 +174,7 @@ private:
         "loop-mssa(licm),loop(indvars),early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce");
     kernel.localMemorySize = std::max(kernel.localMemorySize, placeLocalVariables(group));
     placeScratchArrays(group, plan, version);
+    unmaskOwnMemory(group);
     if (!unit.hasMaskRegisters) vectorizer::widenMasks(group);
     version.symbol = group.getName();
   }
@@ -181,18 +187,6 @@ private:
   vectorizer::TileLimits limits;
   binary::KernelVersion version;
 };
-
-/// Buffers that use the host's memory are often aligned less than their vector types, so no
-/// instruction may insist on it.
-void allowUnalignedBuffers(Function& function) {
-  for (Instruction& access : instructions(function)) {
-    if (isa<LoadInst, StoreInst>(access) && !access.isAtomic() &&
-        getLoadStoreAddressSpace(&access) != passes::Private)
-      setLoadStoreAlignment(&access, std::min(getLoadStoreAlignment(&access), Align(8)));
-    if (auto* call = dyn_cast<MemIntrinsic>(&access)) call->setDestAlignment(Align(1));
-    if (auto* call = dyn_cast<MemTransferInst>(&access)) call->setSourceAlignment(Align(1));
-  }
-}
 
 /// Leaves only the group functions, what they still call, and the variables that outlive a launch.
 void dropUnused(Module& module, std::span<const binary::KernelInfo> kernels) {

@@ -85,6 +85,9 @@ private:
         !match(&instruction, m_Intrinsic<Intrinsic::abs>()))
       return nullptr;
 
+    if (auto* compare = dyn_cast<ICmpInst>(&instruction); compare && movesInStep(*compare))
+      return compareInFirstLane(*compare);
+
     // One operand moves along the row, and the other is the bound that it is held against.
     unsigned movingIndex = shapes.isUniform(instruction.getOperand(0)) ? 1 : 0;
     moving = instruction.getOperand(movingIndex);
@@ -97,6 +100,22 @@ private:
     if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) return simplifyClamp(*call);
     if (movingIndex == 1 && !instruction.isCommutative()) return nullptr;
     return simplifyArithmetic(cast<BinaryOperator>(instruction));
+  }
+
+  bool movesInStep(const ICmpInst& compare) const {
+    return all_of(compare.operands(), [&](const Value* operand) { return movesSlowly(operand); }) &&
+           shapes.of(compare.getOperand(0)).stride() == shapes.of(compare.getOperand(1)).stride();
+  }
+
+  /// As in `for (i = x - r; i <= x + r; i++)`.
+  Value* compareInFirstLane(ICmpInst& compare) {
+    if (!placeChecks(compare, {compare.getOperand(0), compare.getOperand(1)})) return nullptr;
+    std::array<Value*, 2> sides;
+    for (auto [side, operand] : zip(sides, compare.operands())) {
+      moving = operand;
+      side = requireLinear(!compare.isUnsigned()).first;
+    }
+    return builder.CreateICmp(compare.getPredicate(), sides[0], sides[1]);
   }
 
   bool movesSlowly(const Value* value) const {

@@ -10,8 +10,10 @@ using namespace llvm::PatternMatch;
 namespace cruller::vectorizer {
 namespace {
 
+/// Longer ones belong to narrower elements, and are best left as bytes.
 bool isMask(const Value* value) {
-  return value->getType()->isVectorTy() && value->getType()->isIntOrIntVectorTy(1);
+  auto* type = dyn_cast<FixedVectorType>(value->getType());
+  return type && type->isIntOrIntVectorTy(1) && type->getNumElements() <= 8;
 }
 
 class MaskWidener {
@@ -47,6 +49,7 @@ public:
 private:
   /// Whether the instruction has a wide form made of its operands' wide forms.
   static bool isRebuilt(const Instruction& instruction) {
+    if (isa<ShuffleVectorInst>(instruction) && !isMask(instruction.getOperand(0))) return false;
     return isMask(&instruction) &&
            (instruction.isBitwiseLogicOp() ||
             isa<PHINode, SelectInst, FreezeInst, ShuffleVectorInst>(instruction));

@@ -1,8 +1,10 @@
 #include "vectorizer/widen/Memory.h"
 
+#include "passes/Primitives.h"
 #include "vectorizer/analysis/Accesses.h"
 #include "vectorizer/widen/Transpose.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -108,7 +110,29 @@ private:
   }
 
   bool canMask(unsigned size) const {
-    return b.unit.hasMaskRegisters || (b.unit.hasMaskedMoves && size % 4 == 0);
+    return isMaskFree() || (b.unit.hasMaskedMoves && size % 4 == 0);
+  }
+
+  bool isMaskFree() const { return b.unit.hasMaskRegisters || isWithinReach(); }
+
+  bool isWithinReach() const {
+    auto* variable = dyn_cast<GlobalVariable>(getUnderlyingObject(address));
+    unsigned space = address->getType()->getPointerAddressSpace();
+    bool isOwn = space == passes::Local ||
+                 (space == passes::Private && variable && variable->isDeclaration());
+    return isOwn && !b.unit.hasMaskRegisters &&
+           std::abs(*stride) * b.tile.width() <= ownMemoryReach;
+  }
+
+  Value* maskedLoad(Type* run, Value* start, Value* mask) {
+    // Nothing reads the inactive lanes, but AVX2 clears them for free.
+    Value* inactive = isWithinReach() ? PoisonValue::get(run) : Constant::getNullValue(run);
+    return annotateMasked(b.CreateMaskedLoad(run, start, alignment, mask, inactive));
+  }
+
+  Value* annotateMasked(Instruction* move) {
+    if (isWithinReach()) move->setMetadata(withinReachMetadata, MDNode::get(b.getContext(), {}));
+    return annotate(move);
   }
 
   Value* allActive() {
@@ -205,9 +229,7 @@ private:
   Value* loadRun(Value* start, Type* run, Value* mask) {
     if (!mask) return load(run, start);
     Type* moved = maskedType(run);
-    return b.CreateBitCast(annotate(b.CreateMaskedLoad(moved, start, alignment, spread(mask, moved),
-                                                       Constant::getNullValue(moved))),
-                           run);
+    return b.CreateBitCast(maskedLoad(moved, start, spread(mask, moved)), run);
   }
 
   void storeRun(Value* run, Value* value) {
@@ -216,13 +238,13 @@ private:
     auto masked = [&]() -> Value* {
       if (!canMask(elements * elementSize)) return storeEachLane(value), nullptr;
       Type* moved = maskedType(run->getType());
-      return annotate(b.CreateMaskedStore(b.CreateBitCast(run, moved), start, alignment,
-                                          spread(runMask(), moved)));
+      return annotateMasked(b.CreateMaskedStore(b.CreateBitCast(run, moved), start, alignment,
+                                                spread(runMask(), moved)));
     };
     // AVX2's masked store takes some 40 micro-operations on AMD's cores.
     if (!b.isMasked())
       whole();
-    else if (b.unit.hasMaskRegisters)
+    else if (isMaskFree())
       masked();
     else
       b.choose(allActive(), whole, masked);
@@ -252,8 +274,7 @@ private:
                                  shuffleMask(run->getNumElements(), [&](unsigned i) {
                                    return i % spacing == 0 ? std::min(i / spacing, lanes) : lanes;
                                  }));
-    Value* loaded = annotate(
-        b.CreateMaskedLoad(run, stridedAddress(0), alignment, mask, Constant::getNullValue(run)));
+    Value* loaded = maskedLoad(run, stridedAddress(0), mask);
     return b.CreateShuffleVector(loaded, createStrideMask(0, spacing, lanes));
   }
 

@@ -6,6 +6,11 @@
 
 namespace cruller::vectorizer {
 
+/// On a masked move in local or private memory, all of whose lanes lie within `ownMemoryReach`
+/// bytes of an active one's. The target must make it cheap, whatever its elements.
+inline constexpr llvm::StringLiteral withinReachMetadata = "cruller.within.reach";
+inline constexpr unsigned ownMemoryReach = 1024;
+
 /// Where all users of a vector load take one element each, this defines them instead.
 void widenLoad(TileBuilder& builder, llvm::LoadInst& load);
 

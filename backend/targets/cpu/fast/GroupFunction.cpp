@@ -110,6 +110,7 @@ private:
   /// Runs the body at least once.
   void repeat(const Twine& name, Value* from, Value* to, Value* step,
               function_ref<void(Value*)> body) {
+    if (from == b.getInt64(0) && to == step) return body(from);
     BasicBlock *before = b.GetInsertBlock(), *loop = newBlock(name);
     b.CreateBr(loop);
     b.SetInsertPoint(loop);
@@ -119,7 +120,8 @@ private:
     index->addIncoming(from, before);
     index->addIncoming(next, b.GetInsertBlock());
     BasicBlock* after = newBlock(name + ".done");
-    b.CreateCondBr(b.CreateICmpULT(next, to), loop, after);
+    b.CreateCondBr(step == b.getInt64(1) ? b.CreateICmpNE(next, to) : b.CreateICmpULT(next, to),
+                   loop, after);
     b.SetInsertPoint(after);
   }
 
@@ -163,7 +165,7 @@ private:
     for (auto [region, code, start] : zip(plan.regions.list, plan.code, starts)) {
       b.SetInsertPoint(start);
       if (!region.successors.empty()) b.CreateStore(b.getInt32(0), shared[plan.regions.next.after]);
-      forEachTile(code);
+      forEachTile(region, code);
       for (SharedValue value : plan.storage.shared)
         b.CreateStore(b.CreateLoad(value.after->getValueType(), shared[value.after]),
                       shared[value.before]);
@@ -196,61 +198,93 @@ private:
     return b.CreateOr(below, endsBefore(second, first));
   }
 
-  void forEachTile(const RegionCode& code) {
+  void forEachTile(const Region& region, const RegionCode& code) {
     vectorizer::Orientation along = plan.orientation;
     Value *zero = b.getInt64(0), *one = b.getInt64(1);
-    Value *width = localSize[along.lanes], *height = localSize[along.rows];
-    // Where an index could wrap inside a buffer, work-items go one at a time.
-    Value* step = code.general ? b.CreateSelect(buffersFit(*code.general),
-                                                b.getInt64(code.general->tile.width()), one)
-                               : one;
-    auto runAny = [&](Value* left, Value* right, Value* top, Value* bottom) {
-      repeat("any.y", top, bottom, one, [&](Value* y) {
-        moveTo(along.rows, y);
-        repeat("any.x", left, right, step, [&](Value* x) {
-          moveTo(along.lanes, x);
-          if (code.general)
-            call(*code.general->function, least(step, b.CreateSub(right, x)));
-          else
-            call(*code.scalar, nullptr);
-        });
-      });
-    };
+    Value *width = localSize[along.lanes], *height = localSize[along.rows],
+          *depth = localSize[along.remaining()];
+    if (region.activeItems && along.lanes == 0)
+      width = least(width, call(*region.activeItems, nullptr));
+    if (plan.isOneDimensional) height = b.CreateMul(height, std::exchange(depth, one));
 
-    Value* mayAssume = code.interior ? buffersFit(*code.interior) : nullptr;
+    Value* mayAssume = code.interior ? buffersFit(*code.interior) : b.getFalse();
     for (auto [first, second] : code.assumedDisjoint)
-      if (mayAssume) mayAssume = b.CreateAnd(mayAssume, areDisjoint(first, second));
+      mayAssume = b.CreateAnd(mayAssume, areDisjoint(first, second));
 
-    repeat("z", zero, localSize[along.remaining()], one, [&](Value* z) {
+    unsigned rows = code.tile().rows;
+    repeat("z", zero, depth, one, [&](Value* z) {
       moveTo(along.remaining(), z);
-      if (!code.interior) return runAny(zero, width, zero, height);
-
-      Value *tileWidth = b.getInt64(code.tile().width()),
-            *tileHeight = b.getInt64(code.tile().rows);
-      repeat("y", zero, height, tileHeight, [&](Value* y) {
-        Value* bottom = add(y, tileHeight);
-        // One comparison in the innermost loop then covers all three conditions.
-        Value* interiorEnd =
-            b.CreateSelect(b.CreateAnd(mayAssume, b.CreateICmpULE(bottom, height)), width, zero);
-        repeat("x", zero, width, tileWidth, [&](Value* x) {
-          Value* right = add(x, tileWidth);
-          BasicBlock *interior = newBlock("interior"), *border = newBlock("border"),
-                     *done = newBlock("tile.done");
-          MDNode* likely = MDBuilder(context).createBranchWeights(16, 1);
-          b.CreateCondBr(b.CreateICmpULE(right, interiorEnd), interior, border, likely);
-
-          b.SetInsertPoint(interior);
-          moveTo(along.lanes, x);
-          moveTo(along.rows, y);
-          b.CreateCondBr(call(*code.interior->function, tileWidth), done, border, likely);
-
-          b.SetInsertPoint(border);
-          runAny(x, least(right, width), y, code.tile().rows == 1 ? bottom : least(bottom, height));
-          b.CreateBr(done);
-          b.SetInsertPoint(done);
-        });
+      repeat("y", zero, height, b.getInt64(rows), [&](Value* top) {
+        if (!code.interior) return runAnyItems(code, zero, width, top, top);
+        Value* bottom = add(top, b.getInt64(rows));
+        Value* isWhole =
+            rows == 1 ? mayAssume : b.CreateAnd(mayAssume, b.CreateICmpULE(bottom, height));
+        runRowOfTiles(code, width, b.CreateSelect(isWhole, width, zero), top,
+                      least(bottom, height));
       });
     });
+  }
+
+  /// The interior has a loop of its own, whose registers the border's code does not compete for.
+  void runRowOfTiles(const RegionCode& code, Value* width, Value* interiorWidth, Value* top,
+                     Value* bottom) {
+    Value* tileWidth = b.getInt64(code.tile().width());
+    AllocaInst* position = newVariable(b.getInt64Ty());
+    b.CreateStore(b.getInt64(0), position);
+    BasicBlock *resume = newBlock("resume"), *interior = newBlock("interior"),
+               *advance = newBlock("advance");
+    BasicBlock *stop = newBlock("stop"), *border = newBlock("border"), *done = newBlock("row.done");
+    MDNode* likely = MDBuilder(context).createBranchWeights(16, 1);
+    b.CreateBr(resume);
+
+    b.SetInsertPoint(resume);
+    Value* start = b.CreateLoad(b.getInt64Ty(), position);
+    b.CreateCondBr(b.CreateICmpULE(add(start, tileWidth), interiorWidth), interior, border, likely);
+
+    b.SetInsertPoint(interior);
+    Value* x = b.CreateLoad(b.getInt64Ty(), position);
+    moveTo(plan.orientation.lanes, x);
+    moveTo(plan.orientation.rows, top);
+    b.CreateCondBr(call(*code.interior->function, tileWidth), advance, border, likely);
+
+    b.SetInsertPoint(advance);
+    Value* next = add(x, tileWidth);
+    b.CreateStore(next, position);
+    b.CreateCondBr(b.CreateICmpULE(add(next, tileWidth), interiorWidth), interior, stop);
+
+    b.SetInsertPoint(stop);
+    b.CreateCondBr(b.CreateICmpEQ(next, width), done, border, likely);
+
+    b.SetInsertPoint(border);
+    Value* left = b.CreateLoad(b.getInt64Ty(), position);
+    Value* right = least(add(left, tileWidth), width);
+    runAnyItems(code, left, right, top, code.tile().rows == 1 ? top : bottom);
+    b.CreateStore(right, position);
+    b.CreateCondBr(b.CreateICmpEQ(right, width), done, resume);
+    b.SetInsertPoint(done);
+  }
+
+  /// One row, if `bottom` is `top`.
+  void runAnyItems(const RegionCode& code, Value* left, Value* right, Value* top, Value* bottom) {
+    // Where an index could wrap inside a buffer, work-items go one at a time.
+    Value* step = b.getInt64(1);
+    if (code.general)
+      step =
+          b.CreateSelect(buffersFit(*code.general), b.getInt64(code.general->tile.width()), step);
+    auto runRow = [&](Value* y) {
+      moveTo(plan.orientation.rows, y);
+      repeat("any.x", left, right, step, [&](Value* x) {
+        moveTo(plan.orientation.lanes, x);
+        if (code.general)
+          call(*code.general->function, least(step, b.CreateSub(right, x)));
+        else
+          call(*code.scalar, nullptr);
+      });
+    };
+    if (top == bottom)
+      runRow(top);
+    else
+      repeat("any.y", top, bottom, b.getInt64(1), runRow);
   }
 
   void moveTo(unsigned dimension, Value* localId) {

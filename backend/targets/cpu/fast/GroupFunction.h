@@ -15,6 +15,8 @@ struct KernelPlan {
   std::vector<RegionCode> code;
   Storage storage;
   vectorizer::Orientation orientation;
+  /// Whether the kernel reads ids along its lanes only.
+  bool isOneDimensional = false;
   /// That of every group, if it is known.
   std::optional<binary::Size3> localSize;
   /// The arguments whose parameter is the address of their value.

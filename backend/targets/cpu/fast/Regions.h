@@ -13,6 +13,8 @@ struct Region {
   /// The regions that may follow.
   llvm::SmallVector<unsigned, 2> successors;
   bool mayFinish = false;
+  /// See buildActiveItemCount.
+  llvm::Function* activeItems = nullptr;
 };
 
 struct Regions {

@@ -1,0 +1,69 @@
+// Estimates the cycles that a work-item takes in a tile of a given size. A tile pays when it hides
+// latency or shares loads and scalar work, and costs when its values no longer fit in registers.
+#pragma once
+
+#include "vectorizer/Tile.h"
+#include "vectorizer/analysis/Accesses.h"
+
+namespace cruller::vectorizer {
+
+/// In instructions, roughly, for one register's worth of lanes.
+double costOf(AccessPattern pattern);
+
+class CostModel {
+public:
+  CostModel(const BlockOrder& order, Orientation orientation, VectorUnit unit);
+
+  double cyclesPerItem(Tile tile) const;
+
+  /// In instructions.
+  double codeSize(Tile tile) const;
+
+  bool rowsDiverge() const { return rowShapes.hasDivergence(); }
+
+private:
+  struct Operation {
+    enum Kind { Scalar, Vector, EachLane } kind;
+    /// In instructions, for each register or each lane.
+    double cost;
+    /// Of one lane, in the widest value involved.
+    unsigned bits;
+    bool perRow;
+  };
+
+  /// A value comes into registers, or leaves them.
+  struct Change {
+    int sign;
+    unsigned bits;
+    bool perRow;
+  };
+
+  /// The body of a loop without the loops inside it, or the code outside all loops.
+  struct Span {
+    double weight = 1;
+    bool diverges = false;
+    /// In cycles: the longest chain of dependent instructions, and the longest that one iteration
+    /// hands on to the next.
+    double criticalPath = 0, recurrence = 0;
+    std::vector<Operation> operations;
+    std::vector<Change> changes;
+  };
+
+  struct Counts {
+    double scalar = 0, vector = 0;
+  };
+
+  void survey(llvm::ArrayRef<const llvm::BasicBlock*> blocks, Span& span) const;
+  Operation describe(const llvm::Instruction& instruction) const;
+  double latencyOf(const llvm::Instruction& instruction) const;
+  unsigned bitsOf(const llvm::Value* value) const;
+  unsigned registersFor(unsigned bits, Tile tile) const;
+  Counts count(const Span& span, Tile tile) const;
+  int pressure(const Span& span, Tile tile) const;
+
+  Shapes shapes, rowShapes;
+  VectorUnit unit;
+  std::vector<Span> spans;
+};
+
+} // namespace cruller::vectorizer
