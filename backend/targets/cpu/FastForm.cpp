@@ -3,6 +3,7 @@
 #include "passes/Inline.h"
 #include "passes/Primitives.h"
 #include "passes/Simplify.h"
+#include "targets/cpu/Machine.h"
 #include "targets/cpu/fast/ActiveItems.h"
 #include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/Placement.h"
@@ -12,7 +13,6 @@
 #include "vectorizer/transform/WidenMasks.h"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -25,13 +25,6 @@ namespace {
 
 /// In bytes for each work-item. With more, a large tile's private memory would crowd the cache.
 constexpr uint64_t muchPrivateMemory = 512;
-
-vectorizer::VectorUnit vectorUnitOf(const TargetMachine& machine) {
-  const MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
-  if (processor.checkFeatures("+avx512bw,+avx512vl,+avx512dq")) return {16, 32, true, true};
-  if (processor.checkFeatures("+avx2")) return {8, 16, true, false};
-  return {};
-}
 
 /// A structure passed by value stays in the argument block, unless the kernel changes its copy.
 SmallVector<bool> copyStructureArguments(Function& function) {

@@ -1,6 +1,7 @@
 #include "targets/cpu/Machine.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
@@ -52,6 +53,13 @@ std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeG
       TargetRegistry::lookupTarget(triple, error)
           ->createTargetMachine(triple, tuning, featuresOf(target, tuning), options, Reloc::PIC_,
                                 CodeModel::Small, level));
+}
+
+vectorizer::VectorUnit vectorUnitOf(const TargetMachine& machine) {
+  const MCSubtargetInfo& processor = *machine.getMCSubtargetInfo();
+  if (processor.checkFeatures("+avx512bw,+avx512vl,+avx512dq")) return {16, 32, true, true};
+  if (processor.checkFeatures("+avx2")) return {8, 16, true, false};
+  return {};
 }
 
 } // namespace cruller::cpu

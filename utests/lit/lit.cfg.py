@@ -1,0 +1,17 @@
+"""Each .ll and .cl file here runs the compiler as its RUN lines say, and FileCheck reads the result."""
+
+import os
+
+import lit.formats
+
+config, lit_config = globals()["config"], globals()["lit_config"]
+build = lit_config.params["build"]
+
+config.name = "Cruller"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".cl"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(build, "utests", "lit")
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(build, "bin"), os.path.join(build, "utests"), lit_config.params["llvm"],
+     os.environ["PATH"]])
