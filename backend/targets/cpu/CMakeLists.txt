@@ -1,12 +1,9 @@
 cruller_component(
   cpu LLVM
-  DebuggerConvention.cpp
   Executable.cpp
   FastForm.cpp
   Machine.cpp
-  PlainDebugInfo.cpp
   PlainForm.cpp
-  PlainPrimitives.cpp
   SharedObject.cpp
   fast/ActiveItems.cpp
   fast/GroupFunction.cpp
@@ -17,4 +14,7 @@ cruller_component(
   fast/RegionCode.cpp
   fast/Regions.cpp
   fast/Storage.cpp
+  plain/DebugInfo.cpp
+  plain/DebuggerConvention.cpp
+  plain/PlainPrimitives.cpp
   USES cruller_binary cruller_passes cruller_targets cruller_vectorizer)

@@ -3,9 +3,10 @@
 #include "cruller/PlainForm.h"
 #include "passes/GuardDivision.h"
 #include "passes/Primitives.h"
-#include "targets/cpu/DebuggerConvention.h"
-#include "targets/cpu/PlainDebugInfo.h"
-#include "targets/cpu/PlainPrimitives.h"
+#include "targets/cpu/fast/MemoryAccess.h"
+#include "targets/cpu/plain/DebugInfo.h"
+#include "targets/cpu/plain/DebuggerConvention.h"
+#include "targets/cpu/plain/PlainPrimitives.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -176,7 +177,10 @@ void prepareFrames(Module& module) {
 void buildPlainForm(Module& module, TargetMachine& /*machine*/,
                     std::span<Function* const> functions, std::span<binary::KernelInfo> kernels) {
   LLVMContext& context = module.getContext();
-  for (Function& function : module) passes::guardDivision(function);
+  for (Function& function : module) {
+    passes::guardDivision(function);
+    allowUnalignedBuffers(function);
+  }
   inlineBuiltins(module);
   adoptDebuggerConvention(module);
 

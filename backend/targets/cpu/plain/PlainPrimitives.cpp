@@ -1,4 +1,4 @@
-#include "targets/cpu/PlainPrimitives.h"
+#include "targets/cpu/plain/PlainPrimitives.h"
 
 #include "cruller/PlainForm.h"
 

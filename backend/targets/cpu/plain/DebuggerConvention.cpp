@@ -1,4 +1,4 @@
-#include "targets/cpu/DebuggerConvention.h"
+#include "targets/cpu/plain/DebuggerConvention.h"
 
 #include "passes/Kernels.h"
 

@@ -1,4 +1,4 @@
-#include "targets/cpu/PlainDebugInfo.h"
+#include "targets/cpu/plain/DebugInfo.h"
 
 #include "cruller/PlainForm.h"
 
