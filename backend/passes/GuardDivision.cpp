@@ -28,12 +28,12 @@ void guard(BinaryOperator& division) {
   Value* special = builder.CreateICmpULE(builder.CreateAdd(divisor, one), one);
   division.setOperand(1, builder.CreateSelect(special, one, divisor));
   if (division.getOpcode() == Instruction::SDiv) {
-    Value* dividend = division.getOperand(0);
+    SmallVector<Use*> uses = to_vector(make_pointer_range(division.uses()));
     Value* negates = builder.CreateICmpEQ(divisor, Constant::getAllOnesValue(type));
     builder.SetInsertPoint(std::next(division.getIterator()));
     builder.SetCurrentDebugLocation(division.getDebugLoc());
-    Value* quotient = builder.CreateSelect(negates, builder.CreateNeg(dividend), &division);
-    division.replaceUsesWithIf(quotient, [&](Use& use) { return use.getUser() != quotient; });
+    Value* quotient = builder.CreateSelect(negates, builder.CreateNeg(&division), &division);
+    for (Use* use : uses) use->set(quotient);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "passes/Primitives.h"
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -15,6 +16,43 @@ constexpr int64_t widestSpacing = 4;
 
 constexpr unsigned deepestSum = 10;
 
+bool mayCountUp(const Value* value, const Shapes& shapes, SmallPtrSetImpl<const Value*>& seen) {
+  constexpr unsigned mostVisited = 32;
+  if (Shape shape = shapes.of(value); shape.isStrided()) return shape.stride() == 1;
+  if (seen.size() > mostVisited || !seen.insert(value).second) return false;
+
+  const auto& instruction = *cast<Instruction>(value);
+  auto follows = [&](const Value* operand) { return mayCountUp(operand, shapes, seen); };
+  switch (instruction.getOpcode()) {
+  case Instruction::Load:
+    return value->getType()->isIntegerTy(32) &&
+           patternOf(instruction, shapes) == AccessPattern::Contiguous;
+  case Instruction::Select:
+    return follows(instruction.getOperand(1)) || follows(instruction.getOperand(2));
+  case Instruction::Mul: // By an increment that is 1 unless the caller says otherwise.
+  case Instruction::And:
+  case Instruction::Xor:
+    return any_of(instruction.operands(),
+                  [&](const Value* v) { return shapes.isUniform(v) && !isa<Constant>(v); }) &&
+           any_of(instruction.operands(),
+                  [&](const Value* v) { return shapes.of(v).stride() == 1; });
+  case Instruction::URem:
+  case Instruction::SRem:
+    return !isa<LoadInst>(instruction.getOperand(0)) && follows(instruction.getOperand(0));
+  case Instruction::Add:
+  case Instruction::Sub:
+  case Instruction::Or:
+  case Instruction::FAdd:
+  case Instruction::Freeze:
+  case Instruction::PHI: return any_of(instruction.operands(), follows);
+  default:
+    bool passesOn = isa<CastInst, MinMaxIntrinsic>(instruction) ||
+                    match(value, m_Intrinsic<Intrinsic::floor>()) ||
+                    match(value, m_Intrinsic<Intrinsic::abs>());
+    return passesOn && any_of(instruction.operands(), follows);
+  }
+}
+
 } // namespace
 
 AccessPattern patternOf(const Instruction& access, const Shapes& shapes) {
@@ -27,6 +65,29 @@ AccessPattern patternOf(const Instruction& access, const Shapes& shapes) {
   bool spaced = isa<LoadInst>(access) && !type->isVectorTy() && *stride > 0 &&
                 *stride % size == 0 && *stride / size <= widestSpacing;
   return spaced ? AccessPattern::Spaced : AccessPattern::Scattered;
+}
+
+Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
+  const DataLayout& layout = access.getDataLayout();
+  SmallMapVector<Value*, APInt, 4> indices;
+  APInt constant(64, 0);
+  for (const Value* address = getLoadStorePointerOperand(&access); !shapes.isUniform(address);) {
+    auto* step = dyn_cast<GEPOperator>(address);
+    if (!step || !step->collectOffset(layout, 64, indices, constant)) return nullptr;
+    address = step->getPointerOperand();
+  }
+  indices.remove_if([&](auto& term) { return shapes.isUniform(term.first); });
+  if (indices.size() != 1 ||
+      indices.front().second != layout.getTypeStoreSize(getLoadStoreType(&access)))
+    return nullptr;
+
+  Value *index = indices.front().first, *narrow;
+  if (match(index, m_ZExtOrSExt(m_Value(narrow)))) index = narrow;
+  SmallPtrSet<const Value*, 16> seen;
+  return index->getType()->getIntegerBitWidth() >= trustedAddressBits &&
+                 mayCountUp(index, shapes, seen)
+             ? index
+             : nullptr;
 }
 
 LinearAddress::LinearAddress(Value* address, const DataLayout& layout, bool throughWraps)

@@ -16,6 +16,11 @@ enum class AccessPattern {
 
 AccessPattern patternOf(const llvm::Instruction& access, const Shapes& shapes);
 
+/// For a scattered access: the element index in its address, if that may well turn out to count up
+/// from lane to lane. Clamped and wrapped indices mostly do, and so do many in tables of
+/// neighbours.
+llvm::Value* likelyContiguousIndex(const llvm::Instruction& access, const Shapes& shapes);
+
 /// An address as a constant plus a sum of scaled values.
 class LinearAddress {
 public:

@@ -81,6 +81,7 @@ private:
     if (instruction.use_empty() || !shapes.of(&instruction).isVarying()) return nullptr;
     if (isa<ICmpInst>(instruction) && isLikelyUniform(instruction))
       return expectUniform(instruction);
+    if (auto* select = dyn_cast<SelectInst>(&instruction)) return simplifySelect(*select);
     if (!isa<ICmpInst, BinaryOperator, MinMaxIntrinsic>(instruction) &&
         !match(&instruction, m_Intrinsic<Intrinsic::abs>()))
       return nullptr;
@@ -172,6 +173,29 @@ private:
     }
   };
   static IsPhiOf m_IsPhiOf(const Loop& loop) { return {loop}; }
+
+  /// A choice by position between a moving value and a fixed one, or its mirror image, is a border
+  /// case written out.
+  Value* simplifySelect(SelectInst& select) {
+    Value* condition = select.getCondition();
+    Shape ifTrue = shapes.of(select.getTrueValue()), ifFalse = shapes.of(select.getFalseValue());
+    if (!shapes.isUniform(condition) || !ifTrue.isStrided() || !ifFalse.isStrided() ||
+        !testsPosition(condition, deepestChain) || !placeChecks(select, {condition}))
+      return nullptr;
+    bool expected =
+        ifFalse.isUniform() || (!ifTrue.isUniform() && ifTrue.stride() > ifFalse.stride());
+    require(expected ? condition : builder.CreateNot(condition));
+    return expected ? select.getTrueValue() : select.getFalseValue();
+  }
+
+  static bool testsPosition(const Value* condition, unsigned depth) {
+    auto* instruction = dyn_cast<Instruction>(condition);
+    if (!instruction || depth == 0 || !condition->getType()->isIntegerTy(1)) return false;
+    return !isa<PHINode>(instruction) && any_of(instruction->operands(), [&](const Value* operand) {
+      return markerOf(operand) == Marker::FirstLane || markerOf(operand) == Marker::LastLane ||
+             testsPosition(operand, depth / 2);
+    });
+  }
 
   /// min, max and abs most likely leave the moving value as it is.
   Value* simplifyClamp(IntrinsicInst& clamp) {

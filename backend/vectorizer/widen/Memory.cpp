@@ -32,9 +32,14 @@ public:
         elementSize(instruction.getDataLayout().getTypeStoreSize(element)),
         alignment(commonAlignment(getLoadStoreAlignment(&instruction), elementSize)),
         pattern(patternOf(instruction, builder.shapes)),
-        stride(trustedStride(builder.shapes.of(address))) {}
+        stride(trustedStride(builder.shapes.of(address))),
+        likelyIndex(stride ? nullptr : likelyContiguousIndex(instruction, builder.shapes)) {}
 
   Value* loadRecords() {
+    if (likelyIndex)
+      return b.choose(
+          countsUp(), [&] { return asFoundContiguous().loadRecords(); },
+          [&] { return asFoundScattered().loadRecords(); });
     if (pattern == AccessPattern::Contiguous && (!b.isMasked() || canMask(elements * elementSize)))
       return inLaneOrder(loadRun(runStart(), b.wideType(type), runMask()));
     if (pattern == AccessPattern::Spaced && !b.isMasked()) return loadSpaced();
@@ -67,6 +72,13 @@ public:
   }
 
   void store(Value* value) {
+    if (likelyIndex) {
+      b.choose(
+          countsUp(), [&] { return asFoundContiguous().store(value), nullptr; },
+          [&] { return asFoundScattered().store(value), nullptr; });
+      return;
+    }
+
     std::optional<Fields> fields = fieldsOf(value);
     if (fields && elementsPerBlock(type, lanes) && !b.isMasked()) {
       SmallVector<Value*> addresses = laneAddresses();
@@ -147,15 +159,47 @@ private:
     return FixedVectorType::get(elements == 1 ? element : b.getIntNTy(8 * size), lanes);
   }
 
-  /// Of a lane of this part, for a strided address. The stride holds between active lanes only,
-  /// since the index of another may have wrapped, so it counts from one of them.
+  /// The lane from which a stride counts. It holds between active lanes only, since the index of
+  /// another may have wrapped.
+  Lane anchor() {
+    Shape shape = b.shapes.of(address);
+    if (shape.isVarying() && !b.isMasked()) return {part.row, {}, b.getInt32(part.chunk * lanes)};
+    return shape.isExact() ? Lane{part.row, {}, b.getInt32(0)} : b.firstActive(part.row);
+  }
+
+  /// Of a lane of this part.
   Value* stridedAddress(unsigned lane) {
-    Lane anchor =
-        b.shapes.of(address).isExact() ? b.lane({part.row, 0}, 0) : b.firstActive(part.row);
-    Value* back = b.CreateMul(b.CreateZExt(anchor.index, b.getInt64Ty()), b.getInt64(-*stride));
-    Value* first = b.at(address, anchor);
-    if (!match(back, m_Zero())) first = b.CreatePtrAdd(first, back);
-    return offset(first, *stride * (part.chunk * lanes + lane));
+    Lane from = anchor();
+    Value* steps =
+        b.CreateSub(b.getInt64(part.chunk * lanes), b.CreateZExt(from.index, b.getInt64Ty()));
+    Value* distance = b.CreateMul(steps, b.getInt64(*stride));
+    Value* first = b.at(address, from);
+    return offset(match(distance, m_Zero()) ? first : b.CreatePtrAdd(first, distance),
+                  *stride * lane);
+  }
+
+  Value* countsUp() {
+    Lane from = anchor();
+    Type* integer = likelyIndex->getType();
+    Value* first = b.CreateSub(b.at(likelyIndex, from), b.CreateZExt(from.index, integer));
+    Value* expected =
+        b.CreateAdd(b.CreateVectorSplat(lanes, first), b.laneSteps(integer, part.chunk, 1));
+    Value* differs = b.CreateICmpNE(b.vector(likelyIndex, part), expected);
+    if (b.isMasked()) differs = b.CreateLogicalAnd(b.mask(part), differs);
+    return b.CreateIsNull(b.bitsOf(differs));
+  }
+
+  Access asFoundScattered() const {
+    Access found = *this;
+    found.likelyIndex = nullptr;
+    return found;
+  }
+
+  Access asFoundContiguous() const {
+    Access found = asFoundScattered();
+    found.pattern = AccessPattern::Contiguous;
+    found.stride = elements * elementSize;
+    return found;
   }
 
   /// Those of inactive lanes lead to a harmless place.
@@ -297,6 +341,7 @@ private:
   Align alignment;
   AccessPattern pattern;
   std::optional<int64_t> stride;
+  Value* likelyIndex;
 };
 
 } // namespace

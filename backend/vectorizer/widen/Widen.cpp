@@ -263,9 +263,14 @@ private:
   }
 
   void noteAddress(const Instruction& access) {
-    if (Shape shape = shapes.of(getLoadStorePointerOperand(&access)); trustedStride(shape))
-      result.bufferSizeLimit =
-          std::min(result.bufferSizeLimit, bufferSizeLimit(access, shape.bits()));
+    Shape shape = shapes.of(getLoadStorePointerOperand(&access));
+    unsigned bits = Shape::allBits;
+    if (trustedStride(shape))
+      bits = shape.bits();
+    else if (Value* index = likelyContiguousIndex(access, shapes))
+      bits = index->getType()->getIntegerBitWidth() +
+             Log2_64(source.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));
+    result.bufferSizeLimit = std::min(result.bufferSizeLimit, bufferSizeLimit(access, bits));
   }
 
   Function& source;
