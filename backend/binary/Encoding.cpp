@@ -49,8 +49,8 @@ ENUMERATION(BuildStep, "build", "compile", "link")
 RECORD(Target, architecture, processor, features, tunedForHost)
 RECORD(ArgumentInfo, name, typeName, baseTypeName, kind, access, isConst, isRestrict, isVolatile,
        offset, size)
-RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups, vectorised,
-       remarks)
+RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups,
+       needsDistinctBuffers, vectorised, remarks)
 RECORD(KernelInfo, name, attributes, arguments, argumentBlockSize, requiredLocalSize, uniformGroups,
        flushesDenormals, localMemorySize, privateMemorySize, prints, versions)
 RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, sourcePath, imports,
@@ -60,7 +60,7 @@ RECORD(DeviceProfile, target, extensions)
 RECORD(Header, name, text)
 RECORD(SourceLocation, directory, userFile)
 RECORD(CompileRequest, device, step, options, source, headers, location, workingDirectory, inputs,
-       explain)
+       buffersMayOverlap, explain)
 RECORD(Dependency, path, hash)
 RECORD(CompileResult, binary, log, dependencies, reproducible)
 RECORD(Origin, request, dependencies)

@@ -56,6 +56,8 @@ struct KernelVersion {
   /// The code cannot tell how its range is cut into work-groups, so the runtime may cut it as it
   /// likes: into groups of any size, which need not divide the range. scratchPerItem is then 0.
   bool ignoresGroups = false;
+  /// The code is right only where no two buffer arguments overlap.
+  bool needsDistinctBuffers = false;
   bool vectorised = false;
   /// What the optimiser did, or why it could not. For the driver's log, never the build log.
   std::vector<std::string> remarks;

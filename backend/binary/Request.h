@@ -50,6 +50,8 @@ struct CompileRequest {
   /// Whole program binaries, for any target.
   std::vector<std::string> inputs;
 
+  /// No kernel version may need distinct buffers.
+  bool buffersMayOverlap = false;
   /// Remarks name source lines.
   bool explain = false;
 };

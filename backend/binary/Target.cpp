@@ -43,10 +43,6 @@ unsigned numberAfter(std::string_view prefix, std::string_view name) {
   return std::from_chars(name.data() + prefix.size(), end, number).ptr == end ? number : 0;
 }
 
-unsigned ptxVersion(const Target& target) {
-  return target.features.empty() ? 0 : numberAfter("ptx", target.features.front());
-}
-
 } // namespace
 
 Target hostTarget(std::string_view cap) {
@@ -66,8 +62,7 @@ std::optional<Target> targetNamed(std::string_view name) {
 bool runsOn(const Target& code, const Target& machine) {
   if (code.architecture != machine.architecture) return false;
   if (code.architecture == Architecture::Nvptx)
-    return numberAfter("sm_", code.processor) <= numberAfter("sm_", machine.processor) &&
-           ptxVersion(code) <= ptxVersion(machine);
+    return numberAfter("sm_", code.processor) <= numberAfter("sm_", machine.processor);
   return levelOf(code.processor) <= levelOf(machine.processor) &&
          std::ranges::all_of(code.features, [&](const std::string& feature) {
            return std::ranges::count(machine.features, feature) > 0;

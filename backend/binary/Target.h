@@ -14,7 +14,7 @@ struct Target {
   Architecture architecture = Architecture::X86_64;
   /// "x86-64", "x86-64-v2", "x86-64-v3" or "x86-64-v4"; for NVIDIA, the like of "sm_90".
   std::string processor;
-  /// What the code may use beyond that, by LLVM's names: "avx512vbmi", "ptx80".
+  /// What the code may use beyond that, by LLVM's names: "avx512vbmi".
   std::vector<std::string> features;
   /// The code is scheduled for the processor that compiles it. Never affects where it can run.
   bool tunedForHost = false;

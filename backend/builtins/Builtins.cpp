@@ -20,6 +20,7 @@ void defineBuiltins(Module& module) {
     if (!declaration->use_empty()) {
       Function* definition = library.define(declaration->getName(), declaration->getFunctionType());
       if (!definition) continue;
+      definition->addFnAttr(builtinAttribute);
       definition->takeName(declaration);
       declaration->replaceAllUsesWith(definition);
     }

@@ -9,6 +9,9 @@
 
 namespace cruller::builtins {
 
+/// Marks the built-ins that a program calls, as opposed to its own functions of the same names.
+inline constexpr llvm::StringLiteral builtinAttribute = "cruller-builtin";
+
 /// Lowers printf and OpenCL's opaque types, and defines every built-in that the module calls, as an
 /// optimised internal function without debug information. Declarations that name no built-in stay.
 ///

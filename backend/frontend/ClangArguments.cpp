@@ -52,15 +52,14 @@ void addMath(Arguments& arguments, const binary::BuildOptions& options) {
     if (wanted) arguments.emplace_back(flag);
 }
 
-/// The level only shapes what Clang emits, such as alias information: no pass runs.
+/// The level only shapes what Clang emits, such as the lifetimes of variables: no pass runs.
 void addCodeGeneration(Arguments& arguments, const binary::CompileRequest& request,
                        const binary::BuildOptions& options) {
   if (options.debug) {
     add(arguments, {"-O0", "-disable-O0-optnone", "-debug-info-kind=limited"});
   } else {
-    // Kernels read one pointer type through another freely, and no other driver punishes it.
-    add(arguments, {"-O2", "-no-pointer-tbaa"});
-    if (options.optDisable) arguments.emplace_back("-relaxed-aliasing");
+    // Kernels read one type through another freely, and GPU compilers let them.
+    add(arguments, {"-O2", "-relaxed-aliasing"});
     if (options.lineTables || request.explain)
       arguments.emplace_back("-debug-info-kind=line-tables-only");
   }

@@ -1,2 +1,3 @@
-cruller_component(passes LLVM GuardDivision.cpp Inline.cpp Optimizer.cpp Primitives.cpp Simplify.cpp
+cruller_component(passes LLVM Debuggable.cpp
+                  GuardDivision.cpp Inline.cpp Optimizer.cpp Primitives.cpp Simplify.cpp
                   USES cruller_binary)

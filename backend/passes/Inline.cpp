@@ -57,6 +57,18 @@ SmallVector<GlobalVariable*> localVariablesOf(Function& function) {
   return to_vector(found);
 }
 
+bool seesGroups(Function& function, const binary::KernelInfo& kernel) {
+  for (auto [argument, info] : zip(function.args(), kernel.arguments))
+    if (info.kind == binary::ArgumentKind::Local && !argument.use_empty()) return true;
+  return !localVariablesOf(function).empty() || any_of(instructions(function), [](Instruction& i) {
+    std::optional<Primitive> primitive = primitiveOf(&i);
+    return primitive &&
+           !is_contained({Primitive::GlobalId, Primitive::GlobalOffset, Primitive::GlobalSize,
+                          Primitive::WorkDim, Primitive::PrintfBuffer},
+                         *primitive);
+  });
+}
+
 void Inliner::flatten(Function& function) {
   if (!summaries.try_emplace(&function).second) return;
   dropFrontEndAttributes(function);

@@ -2,6 +2,7 @@
 // all its code, with its divisions guarded, except for calls that are rare or would make it huge.
 #pragma once
 
+#include "binary/Metadata.h"
 #include "passes/Optimizer.h"
 
 namespace cruller::passes {
@@ -26,5 +27,8 @@ private:
 
 /// The `local` variables that the function names.
 llvm::SmallVector<llvm::GlobalVariable*> localVariablesOf(llvm::Function& function);
+
+/// Whether a flattened kernel can tell how its range is cut into work-groups.
+bool seesGroups(llvm::Function& function, const binary::KernelInfo& kernel);
 
 } // namespace cruller::passes

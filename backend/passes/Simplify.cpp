@@ -106,11 +106,14 @@ bool hasLoops(const Function& function) {
 
 } // namespace
 
-void simplifyKernel(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
+void simplifyIds(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
   describeIds(function, kernel.requiredLocalSize);
   optimizer.run(function, "instcombine<no-verify-fixpoint>,simplifycfg");
   if (kernel.uniformGroups) restoreGlobalIds(function);
+}
 
+void simplifyKernel(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
+  simplifyIds(function, kernel, optimizer);
   if (hasLoops(function)) {
     optimizer.run(function,
                   "loop-mssa(loop-instsimplify,loop-rotate,licm),simplifycfg,loop-simplify");

@@ -10,6 +10,9 @@ namespace cruller::passes {
 void simplifyKernel(llvm::Function& function, const binary::KernelInfo& kernel,
                     Optimizer& optimizer);
 
+/// The first step of that: what is known of the work-item's ids and sizes goes into the code.
+void simplifyIds(llvm::Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer);
+
 /// Takes loads and stores out of loops, and drops repeated ones.
 void simplifyMemory(llvm::Function& function, Optimizer& optimizer);
 

@@ -23,6 +23,7 @@ struct Job {
   bool explain = false;
   /// Optimised code keeps its line table.
   bool lineTables = false;
+  bool buffersMayOverlap = false;
   Checkpoint checkpoint;
 };
 

@@ -54,19 +54,6 @@ void markUnaliasedArguments(Function& function, const binary::KernelInfo& kernel
       argument.addAttr(Attribute::NoAlias);
 }
 
-bool seesGroups(Function& function, const binary::KernelInfo& kernel) {
-  for (auto [argument, info] : zip(function.args(), kernel.arguments))
-    if (info.kind == binary::ArgumentKind::Local && !argument.use_empty()) return true;
-  return !passes::localVariablesOf(function).empty() ||
-         any_of(instructions(function), [](Instruction& i) {
-           std::optional<Primitive> primitive = passes::primitiveOf(&i);
-           return primitive && !is_contained({Primitive::GlobalId, Primitive::GlobalOffset,
-                                              Primitive::GlobalSize, Primitive::WorkDim,
-                                              Primitive::PrintfBuffer},
-                                             *primitive);
-         });
-}
-
 class KernelCompiler {
 public:
   KernelCompiler(Function& function, binary::KernelInfo& kernel, passes::Optimizer& optimizer,
@@ -114,7 +101,7 @@ private:
   }
 
   void planTiles() {
-    version.ignoresGroups = !plan.storage.spansGroup && !seesGroups(function, kernel);
+    version.ignoresGroups = !plan.storage.spansGroup && !passes::seesGroups(function, kernel);
     if (!version.ignoresGroups && kernel.uniformGroups) plan.localSize = kernel.requiredLocalSize;
     plan.orientation =
         vectorizer::chooseOrientation(vectorizer::BlockOrder(function), version.ignoresGroups);

@@ -1,6 +1,7 @@
 #include "targets/cpu/PlainForm.h"
 
 #include "cruller/PlainForm.h"
+#include "passes/Debuggable.h"
 #include "passes/GuardDivision.h"
 #include "passes/Primitives.h"
 #include "targets/cpu/fast/MemoryAccess.h"
@@ -8,77 +9,14 @@
 #include "targets/cpu/plain/DebuggerConvention.h"
 #include "targets/cpu/plain/PlainPrimitives.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/JSON.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
 namespace cruller::cpu {
 namespace {
-
-using FunctionSet = SetVector<Function*>;
-
-Function* calleeOf(Instruction& instruction) {
-  auto* call = dyn_cast<CallInst>(&instruction);
-  return call ? call->getCalledFunction() : nullptr;
-}
-
-/// The function itself, and all that it may call.
-FunctionSet reachableFrom(Function& root) {
-  FunctionSet found;
-  found.insert(&root);
-  for (size_t i = 0; i < found.size(); ++i)
-    for (Instruction& instruction : instructions(*found[i]))
-      if (Function* callee = calleeOf(instruction)) found.insert(callee);
-  return found;
-}
-
-bool reachesBarrier(Function& function) {
-  return any_of(reachableFrom(function), [](const Function* callee) {
-    return passes::primitiveOf(*callee) == passes::Primitive::Barrier;
-  });
-}
-
-/// Built-ins have no debug information. Inlined, they take the line of their call: so a fault, a
-/// watchpoint or a barrier inside one shows in the user's frame. Long arithmetic stays a call.
-void inlineBuiltins(Module& module) {
-  constexpr unsigned shortBuiltin = 32;
-  SmallPtrSet<Function*, 32> inlined;
-  for (Function& function : module)
-    if (!function.isDeclaration() && !function.getSubprogram() &&
-        (function.getInstructionCount() <= shortBuiltin || reachesBarrier(function) ||
-         any_of(function.args(),
-                [](Argument& argument) { return argument.getType()->isPointerTy(); })))
-      inlined.insert(&function);
-
-  SmallVector<CallBase*> calls;
-  for (Function& function : module)
-    if (function.getSubprogram())
-      for (Instruction& instruction : instructions(function))
-        if (calleeOf(instruction)) calls.push_back(cast<CallBase>(&instruction));
-  while (!calls.empty()) {
-    CallBase* call = calls.pop_back_val();
-    InlineFunctionInfo result;
-    if (inlined.contains(call->getCalledFunction()) &&
-        InlineFunction(*call, result, false, nullptr, /*InsertLifetime=*/false).isSuccess())
-      append_range(calls, result.InlinedCallSites);
-  }
-}
-
-/// Keeps the user's functions, even unused ones: they can be called from the debugger.
-void dropUnusedBuiltins(Module& module) {
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (Function& function : make_early_inc_range(module))
-      if (!function.getSubprogram() && function.hasLocalLinkage() && function.use_empty()) {
-        function.eraseFromParent();
-        changed = true;
-      }
-  }
-}
 
 /// An upper bound: unoptimised code may give each value a slot of its own.
 uint64_t frameSize(Function& function) {
@@ -104,7 +42,7 @@ uint64_t stackSize(Function& function, DenseMap<Function*, uint64_t>& known) {
   if (uint64_t size = known.lookup(&function)) return size;
   uint64_t deepest = 0;
   for (Instruction& instruction : instructions(function))
-    if (Function* callee = calleeOf(instruction))
+    if (Function* callee = passes::calleeOf(instruction))
       deepest = std::max(deepest, stackSize(*callee, known));
   return known[&function] = frameSize(function) + deepest;
 }
@@ -147,7 +85,7 @@ Function* buildEntry(Function& kernel, const binary::KernelInfo& info, PlainPrim
 /// What the debugger's scripts need to know of a kernel before it first runs.
 json::Object describe(Function& kernel, const binary::KernelInfo& info) {
   json::Array functions, arguments;
-  for (Function* function : reachableFrom(kernel))
+  for (Function* function : passes::reachableFrom(kernel))
     if (DISubprogram* subprogram = function->getSubprogram())
       functions.push_back(json::fixUTF8(subprogram->getName()));
   for (const binary::ArgumentInfo& argument : info.arguments) {
@@ -181,7 +119,7 @@ void buildPlainForm(Module& module, TargetMachine& /*machine*/,
     passes::guardDivision(function);
     allowUnalignedBuffers(function);
   }
-  inlineBuiltins(module);
+  passes::inlineBuiltins(module);
   adoptDebuggerConvention(module);
 
   PlainPrimitives primitives(module);
@@ -192,7 +130,7 @@ void buildPlainForm(Module& module, TargetMachine& /*machine*/,
   json::Array descriptions;
   DenseMap<Function*, uint64_t> stackSizes;
   for (auto [index, kernel, info] : enumerate(functions, kernels)) {
-    bool hasBarriers = reachesBarrier(*kernel);
+    bool hasBarriers = passes::reachesBarrier(*kernel);
     if (hasBarriers) primitives.recordReturns(*kernel);
     Function* entry = buildEntry(*kernel, info, primitives, hasBarriers);
 
@@ -206,7 +144,7 @@ void buildPlainForm(Module& module, TargetMachine& /*machine*/,
     descriptions.push_back(describe(*kernel, info));
   }
 
-  dropUnusedBuiltins(module);
+  passes::dropUnusedBuiltins(module);
   primitives.lowerAll();
   prepareFrames(module);
 

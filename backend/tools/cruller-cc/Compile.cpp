@@ -9,6 +9,7 @@
 #include "frontend/WholeProgram.h"
 #include "passes/Kernels.h"
 #include "targets/cpu/Executable.h"
+#include "targets/nvptx/Executable.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -72,7 +73,13 @@ public:
 
     lower();
     auto reached = [this](auto&&... arguments) { checkpoint(arguments...); };
-    targets::Job job{*module_, info_, request_.explain, options_.lineTables, reached};
+    targets::Job job{
+        *module_, info_, request_.explain, options_.lineTables, request_.buffersMayOverlap,
+        reached};
+    if (info_.target.architecture == binary::Architecture::Nvptx) {
+      std::string ptx = nvptx::buildExecutable(job);
+      return binary::writeBinary({}, info_, {bitcode, ptx});
+    }
     std::string sharedObject = cpu::buildExecutable(job);
     return binary::writeBinary(std::move(sharedObject), info_, {bitcode});
   }

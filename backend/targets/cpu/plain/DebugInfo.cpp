@@ -1,36 +1,15 @@
 #include "targets/cpu/plain/DebugInfo.h"
 
 #include "cruller/PlainForm.h"
+#include "passes/Debuggable.h"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace cruller::cpu {
 namespace {
-
-/// SPIR qualifies each address by its space, with an operation that gdb does not know.
-DIExpression* withoutAddressSpace(DIExpression* expression) {
-  unsigned space = 0;
-  const DIExpression* rest = DIExpression::extractAddressClass(expression, space);
-  return DIExpression::get(expression->getContext(),
-                           rest ? rest->getElements() : ArrayRef<uint64_t>());
-}
-
-void dropAddressSpaces(Module& module) {
-  for (Function& function : module)
-    for (Instruction& instruction : instructions(function))
-      for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange()))
-        record.setExpression(withoutAddressSpace(record.getExpression()));
-  for (GlobalVariable& variable : module.globals()) {
-    SmallVector<DIGlobalVariableExpression*> descriptions;
-    variable.getDebugInfo(descriptions);
-    for (DIGlobalVariableExpression* description : descriptions)
-      description->replaceOperandWith(1, withoutAddressSpace(description->getExpression()));
-  }
-}
 
 void addVariable(DIBuilder& builder, DICompileUnit& unit, GlobalVariable& anchor, StringRef name,
                  DIType* element, uint64_t count, ArrayRef<uint64_t> location = {}) {
@@ -73,7 +52,7 @@ void addWorkItemIds(Module& module, DICompileUnit& unit, GlobalVariable& state) 
 } // namespace
 
 void adaptDebugInfo(Module& module, GlobalVariable& state) {
-  dropAddressSpaces(module);
+  passes::dropDebugAddressSpaces(module);
   // gdb would show a linkage name in place of the source's.
   for (Function& function : module)
     if (DISubprogram* subprogram = function.getSubprogram())

@@ -1,0 +1,115 @@
+#include "targets/nvptx/Executable.h"
+
+#include "passes/Debuggable.h"
+#include "passes/GuardDivision.h"
+#include "passes/Inline.h"
+#include "passes/Kernels.h"
+#include "passes/Simplify.h"
+#include "targets/common/CodeGeneration.h"
+#include "targets/nvptx/AddressSpaces.h"
+#include "targets/nvptx/Aliasing.h"
+#include "targets/nvptx/DebugInfo.h"
+#include "targets/nvptx/Entry.h"
+#include "targets/nvptx/HardwareMath.h"
+#include "targets/nvptx/Machine.h"
+#include "targets/nvptx/Optimize.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+
+using namespace llvm;
+using cruller::binary::Form;
+
+namespace cruller::nvptx {
+namespace {
+
+uint64_t localMemorySize(Function& kernel) {
+  SetVector<GlobalVariable*> variables;
+  for (Function* function : passes::reachableFrom(kernel))
+    variables.insert_range(passes::localVariablesOf(*function));
+  uint64_t size = 0;
+  for (GlobalVariable* variable : variables)
+    size = alignTo(size, variable->getAlign().valueOrOne()) +
+           kernel.getDataLayout().getTypeAllocSize(variable->getValueType());
+  return size;
+}
+
+uint64_t privateMemorySize(Function& entry) {
+  uint64_t size = 0;
+  for (Instruction& instruction : entry.getEntryBlock())
+    if (auto* variable = dyn_cast<AllocaInst>(&instruction))
+      size += variable->getAllocationSize(entry.getDataLayout()).value_or(TypeSize::getZero());
+  return size;
+}
+
+void addEntry(Function& function, binary::KernelInfo& kernel, binary::KernelVersion version) {
+  if (kernel.flushesDenormals)
+    function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+  kernel.localMemorySize = localMemorySize(function);
+  version.symbol = makeEntry(function, kernel, version.form).getName();
+  kernel.versions.push_back(std::move(version));
+}
+
+void dropUnused(Module& module) {
+  ModuleAnalysisManager none;
+  GlobalDCEPass().run(module, none);
+}
+
+void buildFastForm(const targets::Job& job, TargetMachine& machine) {
+  Module& module = job.module;
+  StripDebugInfo(module);
+  std::vector<Function*> functions = passes::kernelsOf(module);
+  passes::Optimizer optimizer(machine);
+  passes::Inliner inliner(optimizer);
+  for (Function* function : functions) inliner.flatten(*function);
+
+  for (auto [function, kernel] : zip_equal(functions, job.info.kernels)) {
+    // A kernel that another still calls must not be specialised to its own launches.
+    bool isOwn = function->use_empty();
+    if (isOwn) passes::simplifyIds(*function, kernel, optimizer);
+    addEntry(*function, kernel,
+             {.ignoresGroups = !passes::seesGroups(*function, kernel),
+              .needsDistinctBuffers =
+                  isOwn && describeAliasing(*function, kernel, !job.buffersMayOverlap)});
+  }
+  dropUnused(module);
+  lowerPrimitives(module, Form::Fast);
+  remapAddressSpaces(module);
+  optimize(module, machine);
+}
+
+void buildPlainForm(const targets::Job& job) {
+  Module& module = job.module;
+  for (Function& function : module) passes::guardDivision(function);
+  passes::inlineBuiltins(module);
+  for (auto [function, kernel] : zip_equal(passes::kernelsOf(module), job.info.kernels))
+    addEntry(*function, kernel, {.form = Form::Plain});
+  passes::dropUnusedBuiltins(module);
+  adaptDebugInfo(module);
+  lowerPrimitives(module, Form::Plain);
+  remapAddressSpaces(module);
+}
+
+} // namespace
+
+std::string buildExecutable(const targets::Job& job) {
+  Module& module = job.module;
+  bool debug = job.info.debug;
+  auto machine =
+      createMachine(job.info.target, debug ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive);
+  targets::retarget(module, *machine);
+  job.checkpoint("retargeted", module, nullptr);
+
+  useHardwareFunctions(module);
+  debug ? buildPlainForm(job) : buildFastForm(job, *machine);
+  useHardwareDivision(module);
+  for (binary::KernelInfo& kernel : job.info.kernels)
+    kernel.privateMemorySize = privateMemorySize(*module.getFunction(kernel.versions[0].symbol));
+
+  job.checkpoint(debug ? "plain" : "fast", module, machine.get());
+  std::string ptx = targets::generateCode(module, *machine, CodeGenFileType::AssemblyFile);
+  job.checkpoint("linked", module, nullptr);
+  return ptx;
+}
+
+} // namespace cruller::nvptx
