@@ -1,5 +1,6 @@
 #include "targets/nvptx/HardwareMath.h"
 
+#include "builtins/Builtins.h"
 #include "builtins/Signature.h"
 
 #include <llvm/ADT/StringSwitch.h>
