@@ -4,7 +4,8 @@ add_library(cruller_precompiled STATIC ${CMAKE_CURRENT_BINARY_DIR}/precompiled.c
 set_target_properties(cruller_precompiled PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(cruller_precompiled PUBLIC cruller_opencl)
 target_precompile_headers(
-  cruller_precompiled PRIVATE <CL/cl_icd.h> <boost/container/small_vector.hpp> <fmt/core.h>
+  cruller_precompiled PRIVATE <CL/cl_icd.h> <boost/container/small_vector.hpp>
+  <boost/intrusive/list.hpp> <chrono> <filesystem> <xmmintrin.h> <fmt/core.h>
   <algorithm> <array> <atomic> <condition_variable> <functional> <map> <memory> <mutex> <optional>
   <span> <string> <thread> <variant> <vector>)
 

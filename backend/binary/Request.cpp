@@ -12,6 +12,7 @@ DeviceProfile profileOf(Target target) {
               "cl_khr_fp64",
               "cl_khr_global_int32_base_atomics",
               "cl_khr_global_int32_extended_atomics",
+              "cl_khr_image2d_from_buffer",
               "cl_khr_int64_base_atomics",
               "cl_khr_int64_extended_atomics",
               "cl_khr_local_int32_base_atomics",

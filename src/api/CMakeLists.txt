@@ -1,6 +1,47 @@
 cruller_runtime_component(
   api
+  Buffer.cpp
+  BufferCommands.cpp
   Call.cpp
+  CallLog.cpp
+  Context.cpp
+  Device.cpp
+  DeviceInfo.cpp
+  Dispatch.cpp
+  Enqueue.cpp
+  Event.cpp
+  Image.cpp
+  ImageCommands.cpp
   Info.cpp
+  Kernel.cpp
+  KernelCommands.cpp
+  Memory.cpp
+  Platform.cpp
   Program.cpp
-  USES cruller_core)
+  Queue.cpp
+  Sampler.cpp
+  Unsupported.cpp
+  USES cruller_core cruller_cpu_driver)
+set_source_files_properties(Platform.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                    CRULLER_VERSION="${PROJECT_VERSION}")
+
+add_library(cruller_driver SHARED Icd.cpp)
+set_target_properties(cruller_driver PROPERTIES OUTPUT_NAME cruller DEFINE_SYMBOL "" LINK_DEPENDS
+                                                ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+target_link_libraries(cruller_driver PRIVATE cruller_api)
+target_link_options(
+  cruller_driver PRIVATE LINKER:-Bsymbolic,-z,nodelete,--as-needed,--build-id
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
+  $<$<NOT:$<BOOL:${CRULLER_SANITIZE}>>:LINKER:-z,defs>)
+add_dependencies(cruller_driver cruller-cc)
+
+# With symbols in the library, `break run` on a kernel would stop in the driver's functions of that
+# name too. The driver's own backtraces read them from a file that no debug link points to.
+add_custom_command(
+  TARGET cruller_driver POST_BUILD
+  COMMAND ${CMAKE_OBJCOPY} --only-keep-debug $<TARGET_FILE:cruller_driver>
+          $<TARGET_FILE_DIR:cruller_driver>/libcruller.symbols
+  COMMAND ${CMAKE_OBJCOPY} --strip-all $<TARGET_FILE:cruller_driver>)
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/cruller.icd
+     CONTENT "$<TARGET_FILE:cruller_driver>\n")

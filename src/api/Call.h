@@ -48,13 +48,19 @@ auto* publish(const Ref<T>& object) {
   return object->handle();
 }
 
-/// The error boundary of an entry point that returns an object, which `body` returns as a Ref.
+/// The error boundary of an entry point that returns a pointer, and its code through a parameter.
+template <class Body>
+auto produce(cl_int* errorCode, Body&& body, const char* function = __builtin_FUNCTION()) {
+  decltype(body()) result = nullptr;
+  cl_int code = call([&] { result = body(); }, function);
+  if (errorCode) *errorCode = code;
+  return result;
+}
+
+/// The same for one that returns a new object, which `body` returns as a Ref.
 template <class Body>
 auto create(cl_int* errorCode, Body&& body, const char* function = __builtin_FUNCTION()) {
-  decltype(publish(body())) handle = nullptr;
-  cl_int code = call([&] { handle = publish(body()); }, function);
-  if (errorCode) *errorCode = code;
-  return handle;
+  return produce(errorCode, [&] { return publish(body()); }, function);
 }
 
 template <class H>
@@ -111,6 +117,19 @@ cl_int release(H* handle, const char* function = __builtin_FUNCTION()) {
       [&] {
         require(get(handle).release(), H::invalid, "the {} was released more often than retained",
                 H::typeName);
+      },
+      function);
+}
+
+/// The body of each clSet*DestructorCallback function.
+template <class H>
+cl_int addDestructorCallback(H* handle, void(CL_CALLBACK* notify)(H*, void*), void* userData,
+                             const char* function = __builtin_FUNCTION()) {
+  return call(
+      [&] {
+        auto& object = get(handle);
+        require(notify, CL_INVALID_VALUE, "pfn_notify is NULL");
+        object.destructorCallbacks().add([=] { notify(handle, userData); });
       },
       function);
 }

@@ -15,6 +15,16 @@ bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const auto& own) { return own.get() == &device; });
 }
 
+bool Context::sharesHostMemory() const {
+  return std::ranges::all_of(
+      devices_, [](const auto& device) { return device->capabilities().sharesHostMemory; });
+}
+
+bool Context::hasImages() const {
+  return std::ranges::any_of(devices_,
+                             [](const auto& device) { return device->capabilities().hasImages(); });
+}
+
 void Context::notify(const std::string& message) const {
   if (notify_) notify_(message.c_str(), nullptr, 0, userData_);
 }

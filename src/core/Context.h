@@ -18,6 +18,10 @@ public:
 
   std::span<const Ref<Device>> devices() const { return devices_; }
   bool has(const Device& device) const;
+  /// Whether all of its devices do.
+  bool sharesHostMemory() const;
+  /// Whether any of its devices does.
+  bool hasImages() const;
   std::span<const cl_context_properties> properties() const { return properties_; }
 
   /// As it was when the context was created.

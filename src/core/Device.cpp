@@ -13,11 +13,4 @@ Device::Device(Device& parent, unsigned computeUnits, Partition partition)
     : platform_(parent.platform()), parent_(parent),
       driver_(parent.driver().partition(computeUnits)), partition_(std::move(partition)) {}
 
-binary::DeviceProfile Device::profile() const {
-  binary::DeviceProfile profile{driver_->target(), capabilities_.extensions()};
-  for (std::string& feature : capabilities_.features())
-    profile.extensions.push_back(std::move(feature));
-  return profile;
-}
-
 } // namespace cruller::core

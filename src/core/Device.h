@@ -32,8 +32,9 @@ public:
   Platform& platform() const { return platform_; }
   drivers::Device& driver() const { return *driver_; }
   const drivers::Capabilities& capabilities() const { return capabilities_; }
-  binary::DeviceProfile profile() const;
+  const binary::DeviceProfile& profile() const { return capabilities_.profile; }
 
+  bool canPartition() const { return capabilities_.canPartition && capabilities_.computeUnits > 1; }
   /// Null for a root device.
   Device* parent() const { return parent_.get(); }
   Device& root() { return parent_ ? parent_->root() : *this; }

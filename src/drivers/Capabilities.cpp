@@ -1,31 +1,30 @@
 #include "drivers/Capabilities.h"
 
+#include <algorithm>
+
 namespace cruller::drivers {
+namespace {
+
+std::vector<std::string> namesWith(std::string_view prefix, const binary::DeviceProfile& profile) {
+  std::vector<std::string> names = profile.extensions;
+  std::erase_if(names, [&](const std::string& name) { return !name.starts_with(prefix); });
+  return names;
+}
+
+} // namespace
+
+bool Capabilities::has(std::string_view name) const {
+  return std::ranges::find(profile.extensions, name) != profile.extensions.end();
+}
 
 std::vector<std::string> Capabilities::extensions() const {
-  std::vector<std::string> names{"cl_khr_icd",
-                                 "cl_khr_byte_addressable_store",
-                                 "cl_khr_global_int32_base_atomics",
-                                 "cl_khr_global_int32_extended_atomics",
-                                 "cl_khr_local_int32_base_atomics",
-                                 "cl_khr_local_int32_extended_atomics"};
-  if (hasInt64Atomics)
-    names.insert(names.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
-  if (hasFp16) names.emplace_back("cl_khr_fp16");
-  if (hasFp64) names.emplace_back("cl_khr_fp64");
-  if (hasImages)
-    names.insert(names.end(),
-                 {"cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_image2d_from_buffer"});
+  std::vector<std::string> names = namesWith("cl_", profile);
+  names.emplace_back("cl_khr_icd");
   return names;
 }
 
 std::vector<std::string> Capabilities::features() const {
-  std::vector<std::string> names{"__opencl_c_int64"};
-  if (hasFp64) names.emplace_back("__opencl_c_fp64");
-  if (hasImages)
-    names.insert(names.end(), {"__opencl_c_images", "__opencl_c_3d_image_writes",
-                               "__opencl_c_read_write_images"});
-  return names;
+  return namesWith("__opencl_c_", profile);
 }
 
 } // namespace cruller::drivers

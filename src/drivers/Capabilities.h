@@ -2,6 +2,8 @@
 // derive from this one record, so they cannot disagree.
 #pragma once
 
+#include "binary/Request.h"
+
 #include <CL/cl.h>
 
 #include <array>
@@ -39,14 +41,16 @@ struct Capabilities {
   size_t maxParameterSize = 0;
   size_t printfBufferSize = 0;
 
-  bool hasFp16 = false;
-  bool hasFp64 = false;
-  bool hasInt64Atomics = false;
-  bool hasImages = false;
+  /// What the compiler makes code for, and what kernels may use.
+  binary::DeviceProfile profile;
   bool runsNativeKernels = false;
   /// Into sub-devices of any number of compute units.
   bool canPartition = false;
 
+  /// An extension or a feature of `profile`.
+  bool has(std::string_view name) const;
+  bool hasImages() const { return has("__opencl_c_images"); }
+  /// With those that only the host sees.
   std::vector<std::string> extensions() const;
   /// OpenCL C 3.0's optional features, such as "__opencl_c_fp64".
   std::vector<std::string> features() const;

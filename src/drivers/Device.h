@@ -4,7 +4,6 @@
 #pragma once
 
 #include "binary/Binary.h"
-#include "binary/Request.h"
 #include "cruller/Launch.h"
 #include "debug/Debugger.h"
 #include "drivers/Capabilities.h"
@@ -33,8 +32,12 @@ public:
 class Function {
 public:
   virtual ~Function() = default;
+  /// Zero if not even one work-item's private memory fits.
   virtual size_t maxWorkGroupSize() const = 0;
   virtual size_t preferredWorkGroupMultiple() const = 0;
+  /// Whether, to judge by the last launch, one of this many work-items takes less time than it
+  /// would take to hand it to another thread.
+  virtual bool isBrief(uint64_t /*workItems*/) const { return false; }
 };
 
 /// A loaded program binary, with its own program-scope variables.
@@ -54,14 +57,19 @@ struct Place {
   size_t slicePitch = 0;
 };
 
-struct Launch {
-  const Function* function = nullptr;
+struct Range {
   uint32_t workDim = 1;
-  /// Dimensions past workDim have offset 0 and size 1. No size is 0.
+  /// Dimensions past workDim have offset 0 and size 1.
   Size3 globalOffset{};
-  Size3 globalSize{};
+  Size3 globalSize{1, 1, 1};
   /// If absent, the driver chooses.
   std::optional<Size3> localSize;
+};
+
+struct Launch {
+  const Function* function = nullptr;
+  /// Not empty.
+  const Range& range;
   /// With this device's addresses filled in. Not aligned, and valid during the call only.
   std::span<const std::byte> arguments;
   /// Of the kernel's own variables and its `local` arguments together.
@@ -115,12 +123,10 @@ class Device {
 public:
   virtual ~Device() = default;
   virtual const Capabilities& capabilities() const = 0;
-  /// What the compiler makes code for.
-  virtual binary::Target target() const = 0;
   /// Whether this debugger can stop inside the device's kernels.
   virtual bool admits(debug::Debugger debugger) const = 0;
-  /// An executable that runs on target(). With `debugging`, launches run the plain form where the
-  /// binary has one.
+  /// An executable that runs on the profile's target. With `debugging`, launches run the plain form
+  /// where the binary has one.
   virtual std::unique_ptr<Module> load(std::shared_ptr<const binary::Binary> binary,
                                        bool debugging) = 0;
   virtual std::unique_ptr<Storage> allocate(size_t size) = 0;

@@ -5,6 +5,10 @@ cruller_runtime_component(
   Error.cpp
   Files.cpp
   Format.cpp
+  HostMemory.cpp
   Log.cpp
+  Machine.cpp
   Settings.cpp
+  Thread.cpp
+  Trace.cpp
   USES backtrace cruller_binary)

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/Image.h"
+#include "core/Program.h"
+
+namespace cruller::core {
+
+class Kernel final : public Object<_cl_kernel> {
+public:
+  /// The kernel as it was built for one device.
+  struct Code {
+    const Program::Executable* executable;
+    const binary::KernelInfo* info;
+    const drivers::Function* function;
+  };
+
+  /// What the argument block cannot say until there is a device to launch on.
+  struct Argument {
+    bool isSet = false;
+    /// Null for a NULL buffer.
+    Memory::Weak memory;
+    size_t localSize = 0;
+  };
+
+  /// Throws CL_INVALID_KERNEL_NAME or CL_INVALID_KERNEL_DEFINITION.
+  Kernel(const Program::KernelUse& use, std::string_view name);
+  /// With the same arguments.
+  Kernel(const Kernel& other);
+
+  Program& program() const { return use_.program(); }
+  Context& context() const { return program().context(); }
+  /// Its name and arguments, which are the same on all devices.
+  const binary::KernelInfo& info() const { return *codes_.front().info; }
+  /// Throws CL_INVALID_PROGRAM_EXECUTABLE.
+  const Code& code(const Device& device) const;
+
+  // The caller has checked the index, and that the argument is of this kind and size.
+  void setValue(size_t index, const void* bytes);
+  void setMemory(size_t index, Memory* memory);
+  void setLocalSize(size_t index, size_t size);
+
+  std::span<const Argument> arguments() const { return arguments_; }
+  std::span<const std::byte> argumentBlock() const { return block_; }
+  /// Of its own `local` variables and the `local` arguments that have been set.
+  size_t localMemorySize(const Code& code) const;
+
+  /// Changes whenever an argument does. How long a launch took says something about the next only
+  /// while this stays the same.
+  uint64_t argumentsVersion() const { return argumentsVersion_; }
+  void noteLaunch(uint64_t version) { launchedVersion_.store(version, std::memory_order_relaxed); }
+  bool hasRunWith(uint64_t version) const {
+    return launchedVersion_.load(std::memory_order_relaxed) == version;
+  }
+
+private:
+  void noteSet(size_t index, bool changed);
+
+  Program::KernelUse use_;
+  std::vector<Code> codes_;
+  std::vector<Argument> arguments_;
+  std::vector<std::byte> block_;
+  uint64_t argumentsVersion_ = 1;
+  std::atomic<uint64_t> launchedVersion_ = 0;
+};
+
+} // namespace cruller::core

@@ -1,0 +1,107 @@
+#include "core/KernelLaunch.h"
+
+#include "hostlib/Printf.h"
+#include "support/Arithmetic.h"
+#include "support/Error.h"
+#include "support/Log.h"
+
+#include <cstdio>
+#include <cstring>
+
+namespace cruller::core {
+
+using binary::ArgumentKind;
+
+KernelLaunch::KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel,
+                           const Kernel::Code& code, const drivers::Range& range)
+    : Command(queue, type, Venue::Stream), kernel_(kernel), code_(code), range_(range),
+      argumentsVersion_(kernel.argumentsVersion()), localMemorySize_(code.info->localMemorySize),
+      block_(kernel.argumentBlock().data(), std::to_address(kernel.argumentBlock().end())) {
+  const size_t wanted = kernel.localMemorySize(code);
+  const size_t available = queue.device().capabilities().localMemorySize;
+  require(wanted <= available, CL_OUT_OF_RESOURCES,
+          "the kernel {} needs {} bytes of local memory, and the device has {}", name(), wanted,
+          available);
+
+  for (size_t index = 0; const Kernel::Argument& argument : kernel.arguments()) {
+    require(argument.isSet, CL_INVALID_KERNEL_ARGS, "argument {} ({}) of the kernel {} is not set",
+            index, code.info->arguments[index].name, name());
+    if (argument.memory) bindMemory(index, argument.memory);
+    if (argument.localSize != 0) {
+      const size_t offset = alignUp(localMemorySize_, abi::memoryAlignment);
+      bind(index, {offset, argument.localSize});
+      localMemorySize_ = offset + argument.localSize;
+    }
+    ++index;
+  }
+}
+
+void KernelLaunch::bindMemory(size_t index, const Memory::Weak& weak) {
+  const binary::ArgumentInfo& argument = code_.info->arguments[index];
+  Memory* memory = weak->load(std::memory_order_relaxed);
+  require(memory, CL_INVALID_KERNEL_ARGS,
+          "argument {} ({}) of the kernel {} is a memory object that has been released", index,
+          argument.name, name());
+
+  // A pointer to const is no promise: C allows the const to be cast away.
+  const bool onlyReads = argument.kind == ArgumentKind::Constant ||
+                         argument.access == binary::ImageAccess::ReadOnly ||
+                         memory->flags() & CL_MEM_READ_ONLY;
+  Device& device = queue().device();
+  use(*memory, {0, memory->size()}, onlyReads ? Access::Read : Access::Write, &device);
+  bind(index,
+       {argument.kind == ArgumentKind::Image ? static_cast<Image*>(memory)->descriptor(device)
+                                             : memory->address(&device),
+        memory->size()});
+}
+
+void KernelLaunch::bind(size_t index, abi::MemoryArgument value) {
+  std::memcpy(&block_[code_.info->arguments[index].offset], &value, sizeof value);
+}
+
+bool KernelLaunch::isBrief() const {
+  return queue().isAsynchronous() ||
+         (kernel_->hasRunWith(argumentsVersion_) && !code_.info->prints &&
+          code_.function->isBrief(volume(range_.globalSize)));
+}
+
+void KernelLaunch::run() {
+  if (volume(range_.globalSize) == 0) return;
+  if (code_.info->prints) {
+    const size_t capacity = queue().device().capabilities().printfBufferSize;
+    const abi::PrintfBuffer header{.capacity = static_cast<uint32_t>(capacity), .used = 0};
+    printfBuffer_ = queue().device().driver().allocate(sizeof header + capacity);
+    printfBuffer_->write(0, std::as_bytes(std::span(&header, 1)));
+  }
+  queue().stream().launch({.function = code_.function,
+                           .range = range_,
+                           .arguments = {block_.data(), block_.size()},
+                           .localMemorySize = localMemorySize_,
+                           .printfBuffer = printfBuffer_ ? printfBuffer_->address() : 0});
+  kernel_->noteLaunch(argumentsVersion_);
+}
+
+void KernelLaunch::collect() {
+  if (!printfBuffer_) return;
+  std::vector<abi::PrintfBuffer> copy(1);
+  printfBuffer_->read(0, std::as_writable_bytes(std::span(copy)));
+  const abi::PrintfBuffer header = copy[0];
+  copy.resize(1 + divideUp(std::min(header.used, header.capacity), sizeof header));
+  printfBuffer_->read(0, std::as_writable_bytes(std::span(copy)));
+
+  std::string text = hostlib::formatPrintf(copy[0], code_.executable->binary->info().printfFormats);
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+  if (header.used > header.capacity)
+    log::announce(
+        log::Level::Warning, log::Category::Queue,
+        fmt::format("the kernel {} printed more than the {} bytes that fit; the rest is lost",
+                    name(), header.capacity));
+}
+
+void KernelLaunch::dropResources() {
+  printfBuffer_.reset();
+  kernel_ = nullptr;
+}
+
+} // namespace cruller::core

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/Command.h"
+#include "core/Kernel.h"
+
+namespace cruller::core {
+
+/// A kernel with its range, and its arguments as they were when it was enqueued.
+class KernelLaunch final : public Command {
+public:
+  /// `code` is the kernel's for the queue's device. Throws if the arguments cannot be launched
+  /// with.
+  KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel, const Kernel::Code& code,
+               const drivers::Range& range);
+
+  std::string_view name() const override { return code_.info->name; }
+
+private:
+  void bindMemory(size_t index, const Memory::Weak& weak);
+  void bind(size_t index, abi::MemoryArgument value);
+
+  bool isBrief() const override;
+  void run() override;
+  void collect() override;
+  void dropResources() override;
+
+  Ref<Kernel> kernel_;
+  const Kernel::Code& code_;
+  const drivers::Range range_;
+  const uint64_t argumentsVersion_;
+  size_t localMemorySize_;
+  boost::container::small_vector<std::byte, 128> block_;
+  std::unique_ptr<drivers::Storage> printfBuffer_;
+};
+
+} // namespace cruller::core

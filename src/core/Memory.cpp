@@ -1,0 +1,58 @@
+#include "core/Memory.h"
+
+#include "support/Log.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cruller::core {
+
+Memory::Memory(Context& context, MemoryRequest request, size_t size)
+    : context_(context), request_(std::move(request)), size_(size),
+      ownStore_(std::in_place, context, size, hostPointer()), store_(*ownStore_) {
+  CRULLER_LOG(Info, Memory, "{} holds {} bytes{}", static_cast<void*>(handle()), size,
+              hostPointer() ? " of the application's" : "");
+}
+
+Memory::Memory(Memory& parent, MemoryRequest request, ByteRange part)
+    : context_(parent.context_), parent_(parent), request_(std::move(request)),
+      offset_(parent.offset_ + part.offset), size_(part.size), store_(parent.store_) {}
+
+Memory::~Memory() {
+  CRULLER_LOG(Info, Memory, "{} is destroyed", static_cast<void*>(handle()));
+  *weak_ = nullptr;
+  destructorCallbacks_.run();
+}
+
+void* Memory::hostPointer() const {
+  if (!(flags() & CL_MEM_USE_HOST_PTR)) return nullptr;
+  return parent_ ? hostAddress() : request_.hostPointer;
+}
+
+void Memory::addMapping(const Mapping& mapping) {
+  std::lock_guard lock(mutex_);
+  mappings_.push_back(mapping);
+}
+
+std::optional<Memory::Mapping> Memory::removeMapping(void* pointer) {
+  std::lock_guard lock(mutex_);
+  auto found = std::ranges::find(mappings_, pointer, &Mapping::pointer);
+  if (found == mappings_.end()) return std::nullopt;
+  Mapping mapping = *found;
+  mappings_.erase(found);
+  return mapping;
+}
+
+cl_uint Memory::mapCount() const {
+  std::lock_guard lock(mutex_);
+  return mappings_.size();
+}
+
+Buffer::Buffer(Context& context, const MemoryRequest& request, size_t size)
+    : Memory(context, request, size) {
+  if (!(flags() & CL_MEM_COPY_HOST_PTR)) return;
+  acquire(nullptr, {0, size}, Access::Overwrite);
+  std::memcpy(hostAddress(), request.hostPointer, size);
+}
+
+} // namespace cruller::core

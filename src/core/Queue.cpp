@@ -1,0 +1,22 @@
+#include "core/Queue.h"
+
+#include "core/Command.h"
+#include "support/Error.h"
+
+namespace cruller::core {
+
+Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
+             std::vector<cl_queue_properties> list)
+    : context_(context), device_(device), properties_(properties), list_(std::move(list)),
+      stream_(device.driver().createStream()), asynchronous_(stream_->isAsynchronous()) {}
+
+Queue::~Queue() = default;
+
+void Queue::throwKeptFailure() {
+  if (failure_.load(std::memory_order_relaxed) == CL_SUCCESS) return;
+  cl_int status = failure_.exchange(CL_SUCCESS);
+  require(status == CL_SUCCESS, CL_OUT_OF_RESOURCES, "a command of this queue failed with {}",
+          errorName(status));
+}
+
+} // namespace cruller::core

@@ -1,0 +1,80 @@
+#include "core/Transfers.h"
+
+#include "support/Arithmetic.h"
+
+#include <cstring>
+
+namespace cruller::core {
+namespace {
+
+/// Moving this much takes about as long as waking another thread.
+constexpr size_t smallSize = size_t{64} << 10;
+
+} // namespace
+
+bool overlap(const Window& a, const Window& b, const Size3& region) {
+  auto inStore = [](const Window& window) {
+    return window.layout.at({window.memory->offset(), 0, 0});
+  };
+  return a.memory->sharesStoreWith(*b.memory) && overlap(inStore(a), inStore(b), region);
+}
+
+void Transfer::use(const Window& window, bool writes) {
+  if (!window.memory) return;
+  ByteRange range = window.span(region_);
+  Access writing = range.size == volume(region_) ? Access::Overwrite : Access::Write;
+  Command::use(*window.memory, range, writes ? writing : Access::Read, &queue().device());
+}
+
+drivers::Place Transfer::place(const Window& window) const {
+  Device& device = queue().device();
+  uint64_t base =
+      window.memory ? window.memory->address(&device) : reinterpret_cast<uint64_t>(window.host);
+  return {.address = base + window.layout.offset,
+          .onHost = !window.memory || device.capabilities().sharesHostMemory,
+          .rowPitch = window.layout.rowPitch,
+          .slicePitch = window.layout.slicePitch};
+}
+
+bool Transfer::isSmall() const { return volume(region_) <= smallSize; }
+
+Copy::Copy(Queue& queue, cl_command_type type, const Window& to, const Window& from,
+           const Size3& region)
+    : Transfer(queue, type, region), to_(to), from_(from) {
+  use(from, false);
+  use(to, true);
+}
+
+bool Copy::isBrief() const {
+  // A copy to or from the host may have to wait for what is before it in the stream.
+  return queue().isAsynchronous() ? to_.memory && from_.memory : isSmall();
+}
+
+void Copy::run() { queue().stream().copy(place(to_), place(from_), region_); }
+
+Fill::Fill(Queue& queue, cl_command_type type, const Window& to, std::span<const std::byte> pattern,
+           const Size3& region)
+    : Transfer(queue, type, region), to_(to), patternSize_(pattern.size()) {
+  std::ranges::copy(pattern, pattern_);
+  use(to, true);
+}
+
+bool Fill::isBrief() const { return queue().isAsynchronous() || isSmall(); }
+
+void Fill::run() { queue().stream().fill(place(to_), {pattern_, patternSize_}, region_); }
+
+bool Migration::isBrief() const { return context().sharesHostMemory(); }
+
+NativeCall::NativeCall(Queue& queue, Function function, std::span<const std::byte> arguments)
+    : Command(queue, CL_COMMAND_NATIVE_KERNEL, Venue::Host), function_(function),
+      arguments_(arguments.begin(), arguments.end()) {}
+
+void NativeCall::bind(Memory& buffer, size_t offset) {
+  std::byte* address = buffer.hostAddress();
+  std::memcpy(&arguments_[offset], &address, sizeof address);
+  use(buffer, {0, buffer.size()}, Access::Write, nullptr);
+}
+
+void NativeCall::run() { function_(arguments_.empty() ? nullptr : arguments_.data()); }
+
+} // namespace cruller::core

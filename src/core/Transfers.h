@@ -1,0 +1,99 @@
+// The commands that move memory. Buffers and images, rows and rectangles all come down to these.
+#pragma once
+
+#include "core/Command.h"
+#include "core/Region.h"
+
+namespace cruller::core {
+
+/// One end of a transfer: a place in a memory object, or in the application's memory.
+struct Window {
+  Window(Memory& memory, Layout layout) : memory(&memory), layout(layout) {}
+  Window(const void* host, Layout layout) : host(host), layout(layout) {}
+
+  /// From the region's first byte to its last.
+  ByteRange span(const Size3& region) const {
+    return {layout.offset, layout.end(region) - layout.offset};
+  }
+
+  Memory* memory = nullptr;
+  const void* host = nullptr;
+  Layout layout;
+};
+
+/// Whether the two ends of a copy share a byte of one data store.
+bool overlap(const Window& a, const Window& b, const Size3& region);
+
+class Transfer : public Command {
+protected:
+  Transfer(Queue& queue, cl_command_type type, const Size3& region)
+      : Command(queue, type, Venue::Stream), region_(region) {}
+
+  void use(const Window& window, bool writes);
+  drivers::Place place(const Window& window) const;
+  bool isSmall() const;
+
+  const Size3 region_;
+};
+
+class Copy final : public Transfer {
+public:
+  Copy(Queue& queue, cl_command_type type, const Window& to, const Window& from,
+       const Size3& region);
+
+private:
+  bool isBrief() const override;
+  void run() override;
+
+  const Window to_;
+  const Window from_;
+};
+
+class Fill final : public Transfer {
+public:
+  static constexpr size_t longestPattern = 128;
+
+  Fill(Queue& queue, cl_command_type type, const Window& to, std::span<const std::byte> pattern,
+       const Size3& region);
+
+private:
+  bool isBrief() const override;
+  void run() override;
+
+  const Window to_;
+  const size_t patternSize_;
+  std::byte pattern_[longestPattern];
+};
+
+/// Does no more than make memory current somewhere, which is all there is to a map, an unmap and a
+/// migration.
+class Migration final : public Command {
+public:
+  Migration(Queue& queue, cl_command_type type) : Command(queue, type, Venue::Host) {}
+
+  using Command::use;
+
+private:
+  bool isBrief() const override;
+  void run() override {}
+};
+
+/// A function of the application's, with buffers among its arguments.
+class NativeCall final : public Command {
+public:
+  using Function = void(CL_CALLBACK*)(void* arguments);
+
+  NativeCall(Queue& queue, Function function, std::span<const std::byte> arguments);
+
+  /// The buffer's address takes the place of the pointer at this offset in the arguments.
+  void bind(Memory& buffer, size_t offset);
+
+private:
+  bool isBrief() const override { return false; }
+  void run() override;
+
+  const Function function_;
+  std::vector<std::byte> arguments_;
+};
+
+} // namespace cruller::core

@@ -1,0 +1,16 @@
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+
+cruller_runtime_component(
+  cpu_driver
+  CpuDevice.cpp
+  FiberStacks.cpp
+  Function.cpp
+  Module.cpp
+  PlainGroup.cpp
+  PlainLaunch.cpp
+  Pool.cpp
+  Tiling.cpp
+  Transfers.cpp
+  Workspace.cpp
+  USES cruller_drivers cruller_hostlib Boost::context)

@@ -1,0 +1,174 @@
+#include "drivers/cpu/Function.h"
+
+#include "drivers/cpu/PlainLaunch.h"
+#include "drivers/cpu/Tiling.h"
+#include "drivers/cpu/Workspace.h"
+#include "support/Arithmetic.h"
+#include "support/Thread.h"
+
+#include <pmmintrin.h>
+
+#include <bit>
+
+namespace cruller::cpu {
+namespace {
+
+/// In nanoseconds: work that takes less is done before another thread could have joined in.
+constexpr uint64_t briefTime = 4000;
+/// In nanoseconds: the least work that is worth a trip to a shared counter.
+constexpr uint64_t batchTime = 1000;
+
+/// Enough to even out threads that start late and groups that take long.
+constexpr uint64_t groupsPerThread = 64;
+constexpr uint64_t largestChosenGroup = 1024;
+
+/// The most stack, and the most scratch memory, that a kernel may need on one thread.
+constexpr uint64_t privateMemoryLimit = uint64_t{1} << 30;
+/// For spills and the built-in functions.
+constexpr uint64_t baseStackSize = uint64_t{8} << 20;
+
+size_t largestGroup(const binary::KernelVersion& version, size_t stackSize) {
+  if (std::max(stackSize, version.scratchFixed) > privateMemoryLimit) return 0;
+  if (version.scratchPerItem == 0) return abi::maxWorkGroupSize;
+  uint64_t fitting = (privateMemoryLimit - version.scratchFixed) / version.scratchPerItem;
+  return std::min(abi::maxWorkGroupSize, std::bit_floor(fitting));
+}
+
+/// Kernels round to nearest and trap on nothing, whatever the thread's own mode is.
+class KernelFloatMode {
+public:
+  explicit KernelFloatMode(bool flushDenormals) {
+    _mm_setcsr(_MM_MASK_MASK | (flushDenormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
+  }
+  ~KernelFloatMode() { _mm_setcsr(saved_); }
+
+private:
+  const unsigned saved_ = _mm_getcsr();
+};
+
+/// An aligned copy of an argument block.
+class Arguments {
+public:
+  explicit Arguments(std::span<const std::byte> bytes) {
+    if (bytes.size() > sizeof small_) large_.resize(divideUp(bytes.size(), sizeof(Chunk)));
+    std::ranges::copy(bytes, data());
+  }
+  std::byte* data() { return large_.empty() ? small_.bytes : large_.front().bytes; }
+
+private:
+  struct alignas(abi::memoryAlignment) Chunk {
+    std::byte bytes[512];
+  };
+  Chunk small_;
+  std::vector<Chunk> large_;
+};
+
+} // namespace
+
+/// The work-groups of one launch, in the fast form.
+class Function::Groups final : public Work {
+public:
+  Groups(const Function& function, const abi::Launch& launch, size_t localMemorySize)
+      : function_(function), launch_(launch),
+        needs_{function.stackSize_, localMemorySize,
+               function.version_.scratchFixed +
+                   function.version_.scratchPerItem * volume(launch.localSize)} {}
+
+  const abi::Launch& launch() const { return launch_; }
+
+  void prepare() override { Workspace::current().reserve(needs_); }
+
+  void run(uint64_t first, uint64_t count) noexcept override {
+    KernelFloatMode mode(function_.info_.flushesDenormals);
+    Workspace::current().run(function_.fast_, launch_, first, count);
+  }
+
+private:
+  const Function& function_;
+  const abi::Launch& launch_;
+  const Workspace::Needs needs_;
+};
+
+Function::Function(const binary::KernelInfo& info, const binary::KernelVersion& version,
+                   abi::GroupFunction* fast, const abi::PlainKernel* plain)
+    : info_(info), version_(version), fast_(fast), plain_(plain),
+      stackSize_(saturatingAdd(baseStackSize,
+                               saturatingMultiply(info.privateMemorySize, volume(version.tile)))),
+      maxWorkGroupSize_(largestGroup(version, stackSize_)) {}
+
+size_t Function::preferredWorkGroupMultiple() const {
+  return std::clamp<size_t>(maxWorkGroupSize_, 1, version_.tile[0]);
+}
+
+uint64_t Function::expectedNanoseconds(uint64_t workItems) const {
+  return saturatingMultiply(picosecondsPerItem_.load(std::memory_order_relaxed), workItems) / 1000;
+}
+
+bool Function::isBrief(uint64_t workItems) const {
+  return !plain_ && expectedNanoseconds(workItems) < briefTime;
+}
+
+drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned threads) const {
+  const bool anyShape = version_.ignoresGroups && !plain_;
+  if (range.localSize && !anyShape) return *range.localSize;
+
+  if (anyShape) {
+    uint64_t batches = expectedNanoseconds(volume(range.globalSize)) / batchTime;
+    return chooseBox(range.globalSize, version_.tile,
+                     std::clamp<uint64_t>(batches, 1, threads * groupsPerThread));
+  }
+  // The kernel can see this choice, so it must not depend on timing.
+  return chooseLocalSize(range.globalSize, version_.tile, threads > 1 ? threads * 4 : 1,
+                         std::min(largestChosenGroup, maxWorkGroupSize_));
+}
+
+void Function::launch(const drivers::Launch& launch, unsigned threads) const {
+  const drivers::Range& range = launch.range;
+  Arguments arguments(launch.arguments);
+  abi::Launch record{.workDim = range.workDim,
+                     .arguments = arguments.data(),
+                     .printfBuffer = reinterpret_cast<abi::PrintfBuffer*>(launch.printfBuffer)};
+  const drivers::Size3 local = localSizeFor(range, threads);
+  for (int d = 0; d < 3; ++d) {
+    record.globalOffset[d] = range.globalOffset[d];
+    record.globalSize[d] = range.globalSize[d];
+    record.localSize[d] = local[d];
+    record.groupCount[d] = divideUp(range.globalSize[d], local[d]);
+  }
+
+  Groups groups(*this, record, launch.localMemorySize);
+  if (!plain_) return runFast(groups, {0, volume(record.groupCount), threads});
+  KernelFloatMode mode(info_.flushesDenormals);
+  runPlain(*plain_, record, launch.localMemorySize,
+           [&](uint64_t first, uint64_t count) { runFast(groups, {first, count, threads}); });
+}
+
+/// How many threads are worth calling on is judged by the last launch, and this one is timed for
+/// the next.
+void Function::runFast(Groups& groups, Share share) const {
+  groups.prepare();
+  const uint64_t itemsPerGroup =
+      volume(groups.launch().globalSize) / volume(groups.launch().groupCount);
+  uint64_t expected = expectedNanoseconds(share.count * itemsPerGroup);
+  const uint64_t start = now();
+
+  uint64_t ran = 0;
+  if (expected < briefTime && share.threads > 1 && share.count > 2) {
+    // New arguments can make a brief kernel a long one. A sample tells, before it is too late.
+    ran = divideUp(share.count, 16);
+    groups.run(share.first, ran);
+    share.first += ran;
+    share.count -= ran;
+    if (now() - start > briefTime) expected = UINT64_MAX;
+  }
+
+  share.threads =
+      std::clamp<uint64_t>(std::min(2 * (expected / briefTime), share.count), 1, share.threads);
+  if (share.threads > 1) share.grain = divideUp(share.count, expected / batchTime);
+  ran += runInParallel(groups, share);
+  if (ran != 0)
+    picosecondsPerItem_.store((now() - start) * 1000 / (ran * itemsPerGroup),
+                              std::memory_order_relaxed);
+}
+
+} // namespace cruller::cpu

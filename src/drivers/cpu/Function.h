@@ -1,0 +1,41 @@
+// A loaded kernel, and how one launch of it is spread over the threads.
+#pragma once
+
+#include "cruller/PlainForm.h"
+#include "drivers/Device.h"
+#include "drivers/cpu/Pool.h"
+
+#include <atomic>
+
+namespace cruller::cpu {
+
+class Function final : public drivers::Function {
+public:
+  /// `plain` is null unless launches are to run the plain form.
+  Function(const binary::KernelInfo& info, const binary::KernelVersion& version,
+           abi::GroupFunction* fast, const abi::PlainKernel* plain);
+
+  size_t maxWorkGroupSize() const override { return maxWorkGroupSize_; }
+  size_t preferredWorkGroupMultiple() const override;
+  bool isBrief(uint64_t workItems) const override;
+
+  void launch(const drivers::Launch& launch, unsigned threads) const;
+
+private:
+  class Groups;
+
+  uint64_t expectedNanoseconds(uint64_t workItems) const;
+  drivers::Size3 localSizeFor(const drivers::Range& range, unsigned threads) const;
+  void runFast(Groups& groups, Share share) const;
+
+  const binary::KernelInfo& info_;
+  const binary::KernelVersion& version_;
+  abi::GroupFunction* const fast_;
+  const abi::PlainKernel* const plain_;
+  const size_t stackSize_;
+  const size_t maxWorkGroupSize_;
+  /// What a work-item took in the last launch. Until there has been one, too much to guess at.
+  mutable std::atomic<uint64_t> picosecondsPerItem_ = UINT64_MAX;
+};
+
+} // namespace cruller::cpu
