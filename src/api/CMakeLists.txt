@@ -33,7 +33,6 @@ target_link_options(
   cruller_driver PRIVATE LINKER:-Bsymbolic,-z,nodelete,--as-needed,--build-id
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
   $<$<NOT:$<BOOL:${CRULLER_SANITIZE}>>:LINKER:-z,defs>)
-add_dependencies(cruller_driver cruller-cc)
 
 # With symbols in the library, `break run` on a kernel would stop in the driver's functions of that
 # name too. The driver's own backtraces read them from a file that no debug link points to.

@@ -14,7 +14,7 @@
 namespace cruller::trace {
 namespace {
 
-std::string quoted(std::string_view text) {
+std::string jsonString(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -36,7 +36,7 @@ void emit(char phase, Track track, std::string_view fields) {
 }
 
 void label(const char* what, Track track, std::string_view name) {
-  emit('M', track, fmt::format(R"("name":"{}","args":{{"name":{}}})", what, quoted(name)));
+  emit('M', track, fmt::format(R"("name":"{}","args":{{"name":{}}})", what, jsonString(name)));
 }
 
 } // namespace
@@ -68,10 +68,10 @@ Track newTrack(std::string_view name) {
 void record(const Slice& slice, Details details) {
   std::string arguments;
   for (const auto& [key, value] : details)
-    arguments += fmt::format(R"({}"{}":{})", arguments.empty() ? "" : ",", key, quoted(value));
+    arguments += fmt::format(R"({}"{}":{})", arguments.empty() ? "" : ",", key, jsonString(value));
   emit('X', slice.track,
        fmt::format(R"("cat":"{}","name":{},"ts":{},"dur":{},"args":{{{}}})", slice.category,
-                   quoted(slice.name), microseconds(slice.start),
+                   jsonString(slice.name), microseconds(slice.start),
                    microseconds(slice.end - slice.start), arguments));
 }
 

@@ -7,16 +7,21 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace cruller::cpu {
 namespace {
 
 constexpr size_t guardSize = size_t{64} << 10;
 
+/// Around local and scratch memory. callOnStack knows this number too.
+constexpr size_t margin = 4096;
+static_assert(margin >= abi::memoryMargin);
+
 constinit thread_local Workspace* threadWorkspace = nullptr;
 
-/// Calls function(launch, local, scratch, first, count) on the stack that ends at `local`. The
-/// frame pointer leads debuggers and profilers back to the thread's own stack.
+/// Calls function(launch, local, scratch, first, count) on the stack that ends a margin below
+/// `local`. The frame pointer leads debuggers and profilers back to the thread's own stack.
 [[gnu::naked]] void callOnStack(const abi::Launch* /*launch*/, std::byte* /*local*/,
                                 std::byte* /*scratch*/, uint64_t /*first*/, uint64_t /*count*/,
                                 abi::GroupFunction* /*function*/) {
@@ -25,7 +30,7 @@ constinit thread_local Workspace* threadWorkspace = nullptr;
          .cfi_offset %rbp, -16
          mov %rsp, %rbp
          .cfi_def_cfa_register %rbp
-         mov %rsi, %rsp
+         lea -4096(%rsi), %rsp
          call *%r9
          leave
          .cfi_def_cfa %rsp, 8
@@ -61,7 +66,7 @@ void Workspace::reserve(const Needs& needs) {
   auto grown = [](size_t have, size_t need) { return std::max(have, alignUp(need + 1, 1 << 20)); };
   Needs sizes{grown(sizes_.stack, needs.stack), grown(sizes_.local, needs.local),
               grown(sizes_.scratch, needs.scratch)};
-  size_t usable = sizes.stack + sizes.local + sizes.scratch;
+  size_t usable = sizes.stack + sizes.local + sizes.scratch + 3 * margin;
   size_t size = usable + 2 * guardSize;
   auto* mapping = static_cast<std::byte*>(mmap(
       nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0));
@@ -77,8 +82,8 @@ void Workspace::reserve(const Needs& needs) {
 
 void Workspace::run(abi::GroupFunction* function, const abi::Launch& launch, uint64_t first,
                     uint64_t count) const {
-  std::byte* local = mapping_ + guardSize + sizes_.stack;
-  callOnStack(&launch, local, local + sizes_.local, first, count, function);
+  std::byte* local = mapping_ + guardSize + sizes_.stack + margin;
+  callOnStack(&launch, local, local + sizes_.local + margin, first, count, function);
 }
 
 } // namespace cruller::cpu
