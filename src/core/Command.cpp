@@ -12,6 +12,17 @@ Command::Command(Queue& queue, cl_command_type type, Venue venue)
   if (timed_) times_.queued = now();
 }
 
+void Command::listForDebugger(uint64_t number) {
+  listing_ = std::make_unique<Listing>();
+  std::vector<debug::PendingCommand::Event> waitsFor;
+  for (const Dependency& dependency : dependencies_) {
+    Event& event = *listing_->awaited.emplace_back(dependency.event);
+    waitsFor.push_back({event.command() ? event.command()->number() : 0, event.statusWord()});
+  }
+  listing_->entry.emplace(debug::PendingCommand::Event{number, statusWord()}, queue_->handle(),
+                          std::string(name()), std::move(waitsFor));
+}
+
 /// Skips the step if the command has been cancelled or has failed.
 template <class Step>
 void Command::attempt(Step step) {
@@ -78,6 +89,7 @@ void Command::wrapUp() {
   dropResources();
   uses_.clear();
   dependencies_.clear();
+  listing_.reset();
 }
 
 } // namespace cruller::core

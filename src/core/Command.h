@@ -3,6 +3,7 @@
 
 #include "core/Memory.h"
 #include "core/Queue.h"
+#include "debug/PendingCommand.h"
 
 #include <boost/container/small_vector.hpp>
 
@@ -69,6 +70,14 @@ private:
     return !hasWaitList_ && (type() == CL_COMMAND_MARKER || type() == CL_COMMAND_BARRIER);
   }
 
+  /// What `cl queue` shows of a command in a debug context.
+  struct Listing {
+    std::vector<Ref<Event>> awaited;
+    std::optional<debug::PendingCommand> entry;
+  };
+
+  void listForDebugger(uint64_t number);
+
   /// Runs the command, or issues it. False if the stream will call finish() later.
   bool execute();
   void finish(cl_int status, drivers::Interval ran, std::string_view reason) override;
@@ -89,6 +98,7 @@ private:
   Times times_;
   boost::container::small_vector<Dependency, 2> dependencies_;
   boost::container::small_vector<Use, 4> uses_;
+  std::unique_ptr<Listing> listing_;
 };
 
 /// A marker or a barrier: all that it does is wait.

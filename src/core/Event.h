@@ -41,6 +41,8 @@ public:
   Context& context() const { return context_; }
   cl_command_type type() const { return type_; }
   cl_int status() const { return status_.load(std::memory_order_acquire); }
+  /// Where a debugger reads the status.
+  const std::atomic<cl_int>* statusWord() const { return &status_; }
   /// Complete, or failed.
   bool isDone() const { return status() <= CL_COMPLETE; }
   /// Null for a user event.

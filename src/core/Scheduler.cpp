@@ -44,6 +44,8 @@ void Scheduler::submit(Command& command, std::span<Event* const> waitList, bool 
   gatherDependencies(command, waitList);
   CRULLER_LOG(Info, Queue, "command {} ({}) enters {}, waiting for {} events", commandCount_ + 1,
               command.name(), static_cast<void*>(queue.handle()), command.dependencies_.size());
+  if (queue.context().debugger() != debug::Debugger::None) [[unlikely]]
+    command.listForDebugger(commandCount_ + 1);
 
   // Nothing fails from here on.
   command.ref();

@@ -1,8 +1,9 @@
 #include "drivers/cpu/PlainLaunch.h"
 
 #include "drivers/cpu/PlainGroup.h"
+#include "support/Error.h"
+#include "support/Thread.h"
 
-#include <pthread.h>
 #include <unistd.h>
 #include <xmmintrin.h>
 
@@ -31,10 +32,11 @@ public:
 
 private:
   KernelThread() {
-    std::thread([this] {
-      pthread_setname_np(pthread_self(), "cruller-kernel");
+    auto serve = [this] {
       for (;;) take()();
-    }).detach();
+    };
+    require(startThread("cruller-kernel", serve), CL_OUT_OF_RESOURCES,
+            "cannot start the thread on which kernels are debugged");
   }
 
   void hand(std::packaged_task<void()> job) {
