@@ -5,8 +5,8 @@ BUILTIN T erf(T x) {
   // The tail runs from 1 to where the result rounds to 1.
   T a = ABS(x), radius = BY_TYPE(1.5f, 2.5);
   T log2 = POLYNOMIAL(erfTail, atMost(a - (1 + radius), radius));
-  T exponent = log2 + EXPONENT_ROUNDER;
-  T tail = MAD(smallExp2(log2 - (exponent - EXPONENT_ROUNDER)), -normalFactor(exponent), (T)1);
+  T exponent = log2 + ROUNDER;
+  T tail = MAD(smallExp2(log2 - (exponent - ROUNDER)), -normalFactor(exponent), (T)1);
   return COPYSIGN(a >= 1 ? tail : MAD(a, POLYNOMIAL(erf, a * a), a), x);
 }
 

@@ -1,22 +1,20 @@
 // Exponential and hyperbolic functions, for float and double.
 #include "Exponential.h"
 
-#define EXP_LIMIT (EXPONENT_LIMIT * (T)M_LN2)
+HELPER T valueOf(Scaled value) { return valueOf((Power){value, value.exponent - ROUNDER}); }
 
-BUILTIN T exp(T x) { return scale(scaledExp(limit(x, EXP_LIMIT))); }
+BUILTIN T exp(T x) { return valueOf(scaledExp(x)); }
 
 BUILTIN T exp2(T x) {
-  x = limit(x, EXPONENT_LIMIT);
-  T exponent = x + EXPONENT_ROUNDER;
-  return scale((Scaled){smallExp2(x - (exponent - EXPONENT_ROUNDER)), exponent});
+  T exponent = x + ROUNDER;
+  return valueOf((Scaled){smallExp2(x - (exponent - ROUNDER)), exponent});
 }
 
 BUILTIN T exp10(T x) {
-  x = limit(x, EXPONENT_LIMIT * LOG10_2_HIGH);
-  T exponent = MAD(x, (T)(M_LN10 / M_LN2), EXPONENT_ROUNDER);
-  T n = exponent - EXPONENT_ROUNDER;
+  T exponent = MAD(x, (T)(M_LN10 / M_LN2), ROUNDER);
+  T n = exponent - ROUNDER;
   T r = MAD(n, -LOG10_2_LOW, MAD(n, -LOG10_2_HIGH, x));
-  return scale((Scaled){MAD(r, POLYNOMIAL(exp10, r), (T)1), exponent});
+  return valueOf((Scaled){MAD(r, POLYNOMIAL(exp10, r), (T)1), exponent});
 }
 
 /// Below minus this, exp(x) vanishes beside 1.
@@ -36,7 +34,7 @@ BUILTIN T expm1(T x) {
 
 /// exp(|x|) / 2.
 HELPER T halfExp(T x) {
-  Scaled power = scaledExp(atMost(ABS(x), EXP_LIMIT));
+  Scaled power = scaledExp(atMost(ABS(x), EXPONENT_LIMIT * (T)M_LN2));
   power.exponent -= 1;
   return scale(power);
 }

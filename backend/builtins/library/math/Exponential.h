@@ -12,29 +12,26 @@
 /// Two to a power beyond this is infinite or zero, and `scale` still works at it.
 #define EXPONENT_LIMIT ((T)(BIAS * 3 / 2))
 
-/// A ROUNDER that leaves the exponent field of 2^n, with one more BIAS, in the sum's lowest bits.
-#define EXPONENT_ROUNDER (ROUNDER + 2 * BIAS)
-
 typedef struct {
   T fraction;
-  /// n + EXPONENT_ROUNDER.
+  /// n + ROUNDER.
   T exponent;
 } Scaled;
 
 /// In two factors, so that the result may be subnormal or overflow.
 HELPER T scale(Scaled value) {
-  U twoFields = bitsOf(value.exponent);
+  U twoFields = bitsOf(value.exponent) + 2 * BIAS;
   U first = twoFields >> 1 << FRACTION_BITS;
   return value.fraction * fromBits(first) * fromBits((twoFields << FRACTION_BITS) - first);
 }
 
 /// 2^n, which must be normal.
-HELPER T normalFactor(T exponent) { return fromBits(bitsOf(exponent) - BIAS << FRACTION_BITS); }
+HELPER T normalFactor(T exponent) { return fromBits(bitsOf(exponent) + BIAS << FRACTION_BITS); }
 
 /// Splits x into n ln 2 and a rest, which stands in `fraction`.
 HELPER Scaled reduceByLn2(T x) {
-  T exponent = MAD(x, (T)M_LOG2E, EXPONENT_ROUNDER);
-  T n = exponent - EXPONENT_ROUNDER;
+  T exponent = MAD(x, (T)M_LOG2E, ROUNDER);
+  T n = exponent - ROUNDER;
   return (Scaled){MAD(n, -LN2_LOW, MAD(n, -LN2_HIGH, x)), exponent};
 }
 
@@ -46,3 +43,28 @@ HELPER Scaled scaledExp(T x) {
 
 /// For |r| <= 1/2.
 HELPER T smallExp2(T r) { return MAD(r, POLYNOMIAL(exp2, r), (T)1); }
+
+/// Two to this power is not near the ends of the normal numbers.
+HELPER bool isOrdinary(T log2) { return ABS(log2) < BIAS * 31 / 32; }
+
+HELPER T scaleOrdinary(Scaled value) {
+  return fromBits(bitsOf(value.fraction) + (bitsOf(value.exponent) << FRACTION_BITS));
+}
+
+/// Of an argument that was not limited, so that `value` means nothing beyond EXPONENT_LIMIT.
+typedef struct {
+  Scaled value;
+  /// Near log2 of the power, also where that is infinite.
+  T estimate;
+} Power;
+
+HELPER T anyValue(Power power) {
+  T value = choose(power.estimate < -EXPONENT_LIMIT, 0, scale(power.value));
+  return choose(power.estimate > EXPONENT_LIMIT, INF, value);
+}
+
+HELPER T valueOf(Power power) {
+  T value = scaleOrdinary(power.value);
+  if (rarely(!isOrdinary(power.estimate))) value = anyValue(power);
+  return value;
+}

@@ -25,7 +25,7 @@ HELPER Split splitNormal(T x) {
 /// Where the logarithm is infinite or not a number, so is the exponent.
 HELPER Split split(T x) {
   Split parts = splitNormal(x);
-  if (rarely(bitsOf(x) - bitsOf(SMALLEST_NORMAL) >= bitsOf(INF) - bitsOf(SMALLEST_NORMAL))) {
+  if (rarely(!isPositiveNormal(x))) {
     parts = splitNormal(x / EPSILON);
     T special = choose(x == 0, -INF, choose(x == INF, INF, NOT_A_NUMBER));
     parts.exponent = choose(x > 0 & x < INF, parts.exponent - FRACTION_BITS, special);

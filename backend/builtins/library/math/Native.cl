@@ -23,6 +23,19 @@ BUILTIN T half_exp2(T x) { return exp2(x); }
 BUILTIN T half_exp10(T x) { return exp10(x); }
 BUILTIN T half_powr(T x, T y) { return exp2(y * log2(x)); }
 
+/// Lets the code generator refine the processor's estimate instead of dividing. That works only for
+/// normal numbers.
+HELPER T estimateRsqrt(T x) {
+#pragma clang fp reciprocal(on) contract(fast)
+  return 1 / SQRT(x);
+}
+
+HELPER T quickRsqrt(T x) {
+  T result = estimateRsqrt(x);
+  if (rarely(!isPositiveNormal(x))) result = 0x1p12f / SQRT(x * 0x1p24f);
+  return result;
+}
+
 #define BOTH(name, parameters, result)                                                             \
   BUILTIN T native_##name parameters { return result; }                                            \
   BUILTIN T half_##name parameters { return result; }
@@ -34,6 +47,6 @@ BOTH(log, (T x), log(x))
 BOTH(log2, (T x), log2(x))
 BOTH(log10, (T x), log10(x))
 BOTH(sqrt, (T x), SQRT(x))
-BOTH(rsqrt, (T x), 1 / SQRT(x))
+BOTH(rsqrt, (T x), quickRsqrt(x))
 BOTH(recip, (T x), 1 / x)
 BOTH(divide, (T x, T y), x / y)

@@ -25,20 +25,14 @@ HELPER Pair preciseLog2(T f) {
   return product;
 }
 
-typedef struct {
-  Scaled value;
-  /// Near log2 of the power, also where that is infinite.
-  T estimate;
-} Power;
-
 /// x^(y + yLow), for x >= 0.
 HELPER Power raise(T x, T y, T yLow, bool hasLow) {
   Split parts = split(x);
   Pair fraction = preciseLog2(parts.f);
   Pair rough = exactSum(parts.exponent, fraction.high);
   Pair log2 = exactSum(rough.high, rough.low + fraction.low);
-  T exponent = MAD(y, log2.high, EXPONENT_ROUNDER);
-  T r = MAD(y, log2.low, FMA(y, log2.high, EXPONENT_ROUNDER - exponent));
+  T exponent = MAD(y, log2.high, ROUNDER);
+  T r = MAD(y, log2.low, FMA(y, log2.high, ROUNDER - exponent));
   if (hasLow) r = MAD(yLow, log2.high, r);
   return (Power){{smallExp2(r), exponent}, y * rough.high};
 }
@@ -46,28 +40,14 @@ HELPER Power raise(T x, T y, T yLow, bool hasLow) {
 HELPER Power raise(T x, T y) { return raise(x, y, 0, false); }
 HELPER Power raise(T x, T y, T yLow) { return raise(x, y, yLow, true); }
 
-HELPER bool isOrdinary(Power power) { return ABS(power.estimate) < BIAS * 7 / 8; }
-
-HELPER T ordinaryValue(Power power) {
-  return power.value.fraction * normalFactor(power.value.exponent);
-}
-
-/// Not a number for 0^0, 1^infinity and infinity^0.
-HELPER T anyValue(Power power) {
-  T value = choose(power.estimate < -EXPONENT_LIMIT, 0, scale(power.value));
-  return choose(power.estimate > EXPONENT_LIMIT, INF, value);
-}
-
-BUILTIN T powr(T x, T y) {
-  Power power = raise(x, y);
-  return rarely(!isOrdinary(power)) ? anyValue(power) : ordinaryValue(power);
-}
+/// The estimate makes 0^0, 1^infinity and infinity^0 not a number.
+BUILTIN T powr(T x, T y) { return valueOf(raise(x, y)); }
 
 BUILTIN T pow(T x, T y) {
   T a = ABS(x);
   Power power = raise(a, y);
-  T result = ordinaryValue(power);
-  if (rarely(!(x > 0 & isOrdinary(power)))) {
+  T result = scaleOrdinary(power.value);
+  if (rarely(!(x > 0 & isOrdinary(power.estimate)))) {
     bool whole = TRUNC(y) == y, odd = whole & TRUNC(y / 2) != y / 2;
     result = flipSign(anyValue(power), odd ? bitsOf(x) : 0);
     result = x < 0 & a < INF & !whole ? NOT_A_NUMBER : result;

@@ -32,6 +32,11 @@ HELPER T twoTo(int exponent) { return fromBits((U)(exponent + BIAS) << FRACTION_
 #define SMALLEST_NORMAL twoTo(1 - BIAS)
 #define EPSILON twoTo(-FRACTION_BITS)
 
+/// One addition and one signed comparison, which is all that AVX2 has.
+HELPER bool isPositiveNormal(T x) {
+  return (S)(bitsOf(x) + bitsOf(SMALLEST_NORMAL)) >= (S)(2 * bitsOf(SMALLEST_NORMAL));
+}
+
 // Both keep a NaN, and are one instruction on x86.
 HELPER T atLeast(T x, T limit) { return limit > x ? limit : x; }
 HELPER T atMost(T x, T limit) { return limit < x ? limit : x; }
@@ -53,13 +58,23 @@ HELPER Pair exactSum(T big, T small) {
 
 HELPER Pair exactProduct(T a, T b) { return (Pair){a * b, FMA(a, b, -(a * b))}; }
 
-HELPER T horner(T x, constant T* coefficients, int count) {
-  T sum = coefficients[count - 1];
+HELPER T horner(T x, constant T* coefficients, int count, int stride) {
+  int top = (count - 1) / stride * stride;
+  T sum = coefficients[top];
 #pragma unroll
-  for (int i = count - 2; i >= 0; --i) sum = MAD(sum, x, coefficients[i]);
+  for (int i = top - stride; i >= 0; i -= stride) sum = MAD(sum, x, coefficients[i]);
   return sum;
 }
-#define POLYNOMIAL(name, x) horner(x, name##Polynomial, sizeof name##Polynomial / sizeof(T))
+
+/// A long one is cut into even and odd terms, which halves its latency. The two lowest stay in
+/// sequence, as they decide the rounding error.
+HELPER T polynomial(T x, constant T* coefficients, int count) {
+  if (count < 8) return horner(x, coefficients, count, 1);
+  T even = horner(x * x, coefficients + 2, count - 2, 2);
+  T odd = horner(x * x, coefficients + 3, count - 3, 2);
+  return MAD(MAD(MAD(odd, x, even), x, coefficients[1]), x, coefficients[0]);
+}
+#define POLYNOMIAL(name, x) polynomial(x, name##Polynomial, sizeof name##Polynomial / sizeof(T))
 /// r + r^3 P(r^2), but a zero loses its sign.
 #define ODD_POLYNOMIAL(name, r) MAD(r * r * r, POLYNOMIAL(name, r * r), r)
 

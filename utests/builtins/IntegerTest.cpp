@@ -1,0 +1,72 @@
+// The integer functions against 128-bit arithmetic.
+#include "Evaluate.h"
+
+namespace cruller::test {
+namespace {
+
+using Wide = __int128;
+
+template <class T> class Integer : public Evaluate {
+  using Unsigned = std::make_unsigned_t<T>;
+  using Limits = std::numeric_limits<T>;
+  static constexpr int bits = 8 * sizeof(T);
+
+  static Wide saturate(Wide x) { return std::clamp<Wide>(x, Limits::min(), Limits::max()); }
+
+  /// The product of two ulongs overflows only the sign.
+  static Wide product(Wide a, Wide b) { return static_cast<unsigned __int128>(a) * b; }
+
+  static Wide saturatedSum(Wide a, Wide b, Wide c) {
+    return std::is_unsigned_v<T> && product(a, b) >> bits ? Limits::max()
+                                                          : saturate(product(a, b) + c);
+  }
+
+protected:
+  void check(unsigned width) {
+#define IS(value) [](Wide a, [[maybe_unused]] Wide b, [[maybe_unused]] Wide c) -> Wide { return value; }
+    const std::pair<const char*, Wide (*)(Wide, Wide, Wide)> functions[] = {
+        {"TO_A(abs(a))", IS(a < 0 ? -a : a)},
+        {"TO_A(abs_diff(a, b))", IS(a < b ? b - a : a - b)},
+        {"add_sat(a, b)", IS(saturate(a + b))},
+        {"sub_sat(a, b)", IS(saturate(a - b))},
+        {"hadd(a, b)", IS((a + b) >> 1)},
+        {"rhadd(a, b)", IS((a + b + 1) >> 1)},
+        {"min(a, b)", IS(std::min(a, b))},
+        {"max(a, b)", IS(std::max(a, b))},
+        {"clamp(a, (Element)2, (Element)100)", IS(std::clamp<Wide>(a, 2, 100))},
+        {"clz(a)", IS(std::countl_zero(Unsigned(a)))},
+        {"popcount(a)", IS(std::popcount(Unsigned(a)))},
+        {"rotate(a, b)", IS(std::rotl(Unsigned(a), b & (bits - 1)))},
+        {"mul_hi(a, b)", IS(product(a, b) >> bits)},
+        {"mad_hi(a, b, c)", IS((product(a, b) >> bits) + c)},
+        {"mad_sat(a, b, c)", IS(saturatedSum(a, b, c))},
+        {"bitselect(a, b, c)", IS((a & ~c) | (b & c))}};
+
+    std::vector<T> a = samples<T>(0), b = samples<T>(1), c = samples<T>(2);
+    std::vector<std::string> expressions;
+    for (const auto& function : functions) expressions.push_back(function.first);
+    auto results = evaluate<T>(expressions, width, a, b, c);
+    for (size_t f = 0; f < expressions.size(); ++f)
+      for (size_t i = 0; i < sampleCount; ++i)
+        ASSERT_EQ(+results[f][i], +T(functions[f].second(a[i], b[i], c[i])))
+            << expressions[f] << " of " << +a[i] << ", " << +b[i] << ", " << +c[i];
+  }
+};
+
+TYPED_TEST_SUITE(Integer, IntegerTypes);
+
+TYPED_TEST(Integer, Scalars) { this->check(1); }
+
+TYPED_TEST(Integer, Vectors) { this->check(4); }
+
+TEST_F(Evaluate, UpsampleAndMad24) {
+  std::vector<int16_t> high = {-2, 0x1234};
+  std::vector<uint16_t> low = {0xFFFE, 7};
+  auto results = evaluate<int32_t>(
+      {"upsample(a, b)", "mad24(convert_int2(a), (int2)1000, convert_int2(b))"}, 2, high, low);
+  EXPECT_EQ(results[0], (std::vector{-0x10002, 0x12340007}));
+  EXPECT_EQ(results[1], (std::vector{-2000 + 0xFFFE, 0x1234 * 1000 + 7}));
+}
+
+} // namespace
+} // namespace cruller::test
