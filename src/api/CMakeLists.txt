@@ -29,8 +29,10 @@ add_library(cruller_driver SHARED Icd.cpp)
 set_target_properties(cruller_driver PROPERTIES OUTPUT_NAME cruller DEFINE_SYMBOL "" LINK_DEPENDS
                                                 ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 target_link_libraries(cruller_driver PRIVATE cruller_api)
+# A shared libstdc++ would offer `break copy` or `break append` its own functions, which the driver
+# calls.
 target_link_options(
-  cruller_driver PRIVATE LINKER:-Bsymbolic,-z,nodelete,--as-needed,--build-id
+  cruller_driver PRIVATE -static-libstdc++ LINKER:-Bsymbolic,-z,nodelete,--as-needed,--build-id
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
   $<$<NOT:$<BOOL:${CRULLER_SANITIZE}>>:LINKER:-z,defs>)
 

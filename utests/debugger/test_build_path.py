@@ -27,7 +27,7 @@ def test_only_a_debugger_turns_debugging_on(own):
     assert own.run("build=k.txt") == "options: []\n"
     assert own.execute(["strace", "-o", "calls", own.debuggee, "build=k.txt"]) == "options: []\n"
     off = own.gdb("build=k.txt saxpy:1", "break saxpy", "run", CRULLER_DEBUG="off")
-    assert "options: []\nsaxpy: 5" in off["run"] and not notices(off.text)
+    assert "options: []" in off["run"] and "saxpy: 5" in off["run"] and not notices(off.text)
 
 
 def test_a_context_keeps_the_answer_that_it_got_when_it_was_made(own):

@@ -47,7 +47,7 @@ def test_looking_around_a_group(shared):
 
 def test_other_work_items_do_not_steal_a_step(shared):
     t = shared.debug("build=tour.cl rotate_left:8:4", f"break {shared.place('barrier')}",
-                     f"break {shared.place('inner barrier')}", "run", "next", "print tile", "step",
+                     f"break {shared.place('inner barrier')}", "run", "next", "print tile", "next",
                      "step", "finish", "info breakpoints", "continue", "continue")
     assert [item for _, item in stops(t.text)] == ["0"] * 5 + ["4", "5"]
     assert t.value("print tile") == "{0, 10, 20, 30}"

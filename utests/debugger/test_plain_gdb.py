@@ -32,7 +32,7 @@ def test_a_kernel_steps_like_a_c_function(shared):
 def test_everyday_names_stop_only_in_the_kernel(shared):
     t = shared.gdb("build=tour.cl run:1 copy:1 scale:1 free:1", "break run", "break copy",
                    "break scale", "break tour.cl:free", "run", *["continue"] * 4)
-    stops = re.findall(r"Breakpoint \d+, (\w+) \(out=", t.text)
+    stops = re.findall(r"hit Breakpoint [\d.]+, (\S+)", t.text)
     assert stops == ["run", "copy", "scale", "free"]
     assert "free: 3, sum 3" in t.all("continue")[3]
 
@@ -128,10 +128,10 @@ def test_a_missed_barrier_is_reported_with_both_lines(shared):
 
 
 def test_the_plain_form_computes_what_the_fast_form_does(shared):
-    steps = ["options=-cl-std=CL3.0", "build=results.cl", "divides:4", "hoards:8:8", "stages:10:4"]
+    steps = ["options=-cl-std=CL3.0", "build=results.cl", "divides:4", "hoards:8:8", "stages:12:4"]
     plain = shared.run(*steps, "waits:4:4", CRULLER_DEBUG="on")
     for line in ("divides: 0 100 50 33", "hoards: 262137 262138", "five is in group 1",
-                 "stages: 400 400 400 400 401 401 401 401, sum 3608"):
+                 "stages: 400 400 400 400 401 401 401 401, sum 4812"):
         assert line in plain
     assert "waits: 14 13 12 11" in plain and "missed barrier" not in plain
     assert shared.run(*steps).split("divides")[1] in plain

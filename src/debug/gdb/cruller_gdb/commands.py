@@ -137,12 +137,11 @@ this kind, its other work-groups run at full speed.
         location, kind, coordinates, extra = match.groups()
         ids = _parse_id(coordinates)
         condition = spots.condition_for("global" if kind == "item" else "group", ids)
-        point = gdb.Breakpoint(location or "")
-        try:
-            point.condition = f"{condition} && ({extra})" if extra else condition
-        except gdb.error:
-            point.delete()
-            raise
+        if extra:
+            condition += f" && ({extra})"
+        # Forced, since a host function may bear the name of a kernel that is not built yet.
+        with gdb.with_parameter("breakpoint pending", True):
+            gdb.execute(f"break {location or ''} -force-condition if {condition}")
 
     def complete(self, text: str, word: Optional[str]) -> Completion:
         if " " in text.lstrip():

@@ -20,10 +20,6 @@ def address_of(symbol: str) -> Optional[int]:
     return int(found[0], 16) if found else None
 
 
-def byte_type() -> gdb.Type:
-    return gdb.selected_inferior().architecture().integer_type(8, False)
-
-
 def read_bytes(address: int, size: int) -> bytes:
     return bytes(gdb.selected_inferior().read_memory(address, size)) if size else b""
 
@@ -33,7 +29,11 @@ def read_words(address: int, count: int) -> tuple[int, ...]:
 
 
 def read_text(address: int) -> str:
-    return str(gdb.Value(address).cast(byte_type().pointer()).string("utf-8", "replace"))
+    text = b""
+    while b"\0" not in text:
+        # An aligned piece cannot reach into a page that is not there.
+        text += read_bytes(address + len(text), 64 - (address + len(text)) % 64)
+    return text[:text.index(0)].decode(errors="replace")
 
 
 def write_words(address: int, *words: int) -> None:

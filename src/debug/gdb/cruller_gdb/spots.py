@@ -10,6 +10,8 @@ import re
 from dataclasses import dataclass
 from typing import Optional, Tuple
 
+import gdb
+
 from .model import Id, WorkItem
 
 PartialId = Tuple[Optional[int], ...]
@@ -66,10 +68,18 @@ def _is_balanced(text: str) -> bool:
     return depth == 0
 
 
-def spot_of(condition: Optional[str]) -> Optional[Spot]:
-    """The work-items outside which the condition is false. None if it may hold for any."""
+def _condition_of(point: gdb.Breakpoint) -> str:
+    if point.condition or not point.pending:
+        return point.condition or ""
+    # Until gdb has found the location, it only shows the condition.
+    found = re.search(r" if (.*)", gdb.execute(f"info breakpoints {point.number}", to_string=True))
+    return found[1] if found else ""
+
+
+def spot_of(point: gdb.Breakpoint) -> Optional[Spot]:
+    """The work-items outside which its condition is false. None if it may hold for any."""
     ids: dict[str, list[Optional[int]]] = {"global": [None] * 3, "group": [None] * 3}
-    terms = map(_TERM.fullmatch, _conjuncts("".join((condition or "").split())))
+    terms = map(_TERM.fullmatch, _conjuncts("".join(_condition_of(point).split())))
     matches = [match for match in terms if match]
     for match in matches:
         ids[match[1] or match[3]][int(match[2] or match[4])] = int(match[5], 0)

@@ -97,7 +97,7 @@ class CpuDevice(Device):
         index = [entry["name"] for entry in kernel.arguments].index(argument)
         element = kernel.symbol().type.fields()[index].type.strip_typedefs().target().unqualified()
         if element.strip_typedefs().code == gdb.TYPE_CODE_VOID or element.sizeof == 0:
-            return inferior.byte_type()
+            return gdb.selected_inferior().architecture().integer_type(8, False)
         return element
 
     def _state(self) -> State:

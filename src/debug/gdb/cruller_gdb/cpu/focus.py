@@ -61,7 +61,7 @@ class Focus:
         self._traps: list[_Trap] = []
         self._lifted: set[tuple[gdb.Breakpoint, int]] = set()
         self._warned: set[int] = set()
-        self._is_lifting = False
+        self._is_switching = False
         process.on_driver.append(self._set_hook)
         process.on_kernels.append(self._update)
         gdb.events.breakpoint_created.connect(lambda _: self._update())
@@ -95,22 +95,26 @@ class Focus:
 
     def _find_traps(self, points: Sequence[gdb.Breakpoint]) -> Iterator[_Trap]:
         for point in points:
+            spot = spot_of(point)
             for location in point.locations:
                 if location.enabled or (point, location.address) in self._lifted:
                     kernels = self._process.kernels_at(location.address)
                     if kernels:
-                        yield _Trap(point, location.address, kernels, spot_of(point.condition))
+                        yield _Trap(point, location.address, kernels, spot)
+                    elif spot and not self._process.is_kernel_code(location.address):
+                        # A namesake of the kernel, where the condition has no meaning.
+                        self._switch(location, False)
 
     def _update(self, deleted: Optional[gdb.Breakpoint] = None) -> None:
         """Tells the driver which groups of each kernel are in focus."""
-        if self._is_lifting or not self._hook or not inferior.is_live():
+        if self._is_switching or not self._hook or not inferior.is_live():
             return
         enabled = [point for point in gdb.breakpoints() if point is not deleted and point.enabled
                    and (point.visible or point is self._errand)]
         points = [point for point in enabled if point.type not in _WATCHPOINTS]
         self._traps = list(self._find_traps(points))
         # With no wish for particular work-items everything is debugged, so a crash has its line.
-        narrow = len(points) == len(enabled) and any(spot_of(point.condition) for point in points)
+        narrow = len(points) == len(enabled) and any(map(spot_of, points))
 
         for kernel in self._process.kernels():
             traps = [trap for trap in self._traps
@@ -160,15 +164,18 @@ class Focus:
     def _lift(self, traps: Sequence[_Trap]) -> None:
         """Disables these locations, and enables those that were lifted before."""
         lifted = {(trap.point, trap.address) for trap in traps}
-        self._is_lifting = True
+        for point, address in lifted ^ self._lifted:
+            for location in point.locations if point.is_valid() else []:
+                if location.address == address:
+                    self._switch(location, (point, address) not in lifted)
+        self._lifted = lifted
+
+    def _switch(self, location: gdb.BreakpointLocation, enabled: bool) -> None:
+        self._is_switching = True
         try:
-            for point, address in lifted ^ self._lifted:
-                for location in point.locations if point.is_valid() else []:
-                    if location.address == address:
-                        location.enabled = (point, address) not in lifted
+            location.enabled = enabled
         finally:
-            self._is_lifting = False
-            self._lifted = lifted
+            self._is_switching = False
 
     def _stopped(self, _: gdb.StopEvent) -> None:
         self._lift([])

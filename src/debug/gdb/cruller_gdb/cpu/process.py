@@ -37,6 +37,10 @@ class Process:
         state = State(self._state)
         return state if state.version == VERSION and state.kernel else None
 
+    def is_kernel_code(self, address: int) -> bool:
+        symtab = gdb.find_pc_line(address).symtab
+        return symtab is not None and (symtab.producer or "").endswith("(Cruller)")
+
     def kernels_at(self, address: int) -> list[LoadedKernel]:
         """Those that may run the code at this address."""
         objfile = gdb.current_progspace().solib_name(address)
