@@ -14,3 +14,6 @@ add_subdirectory(backend)
 add_subdirectory(src)
 add_subdirectory(bench)
 add_subdirectory(examples)
+
+enable_testing()
+add_subdirectory(utests)

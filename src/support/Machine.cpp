@@ -71,6 +71,19 @@ ResourceLimits controlGroupLimits(const std::string& membership, const std::stri
   return limits;
 }
 
+size_t cacheSize() {
+  // sysconf adds up the separate caches of AMD's chiplets.
+  static const size_t size = [] {
+    uint64_t kibibytes = 1024;
+    for (std::string level : {"2", "3"})
+      kibibytes = std::max(
+          kibibytes,
+          limitIn(readSystemFile("/sys/devices/system/cpu/cpu0/cache/index" + level + "/size")));
+    return kibibytes << 10;
+  }();
+  return size;
+}
+
 const ResourceLimits& processLimits() {
   static const ResourceLimits limits = [] {
     ResourceLimits result =

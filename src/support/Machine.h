@@ -27,6 +27,9 @@ ResourceLimits controlGroupLimits(const std::string& membership, const std::stri
 /// By affinity, physical memory and control groups together.
 const ResourceLimits& processLimits();
 
+/// Of the last-level cache that one processor reaches.
+size_t cacheSize();
+
 /// The first few KiB of a file under /proc or /sys. Empty if it cannot be read.
 std::string readSystemFile(const std::string& path);
 

@@ -2,9 +2,9 @@
 
 #include "drivers/cpu/Pool.h"
 #include "support/Arithmetic.h"
+#include "support/Machine.h"
 
 #include <emmintrin.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -88,12 +88,6 @@ bool overflowsCache(size_t bytesTouched, unsigned threads) {
 }
 
 } // namespace
-
-size_t cacheSize() {
-  static const size_t size =
-      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20});
-  return size;
-}
 
 void copy(Place to, Place from, Size3 region, unsigned threads) {
   const bool streaming = overflowsCache(2 * volume(region), threads);

@@ -11,7 +11,4 @@ void copy(drivers::Place to, drivers::Place from, drivers::Size3 region, unsigne
 void fill(drivers::Place to, std::span<const std::byte> pattern, drivers::Size3 region,
           unsigned threads);
 
-/// Of the last level.
-size_t cacheSize();
-
 } // namespace cruller::cpu

@@ -1,0 +1,14 @@
+# Tests of the driver as applications meet it: through the ICD loader, on every device.
+add_executable(
+  api-test
+  BufferTest.cpp
+  EventTest.cpp
+  Fixture.cpp
+  ImageTest.cpp
+  KernelTest.cpp
+  PlatformTest.cpp)
+target_compile_options(api-test PRIVATE -O0)
+target_precompile_headers(api-test PRIVATE <CL/cl.h> <gmock/gmock.h> <atomic> <filesystem> <future>
+                          <numeric> <span> <thread>)
+target_link_libraries(api-test PRIVATE cruller_opencl OpenCL GTest::gmock)
+gtest_discover_tests(api-test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
