@@ -1,5 +1,7 @@
 #include "Fixture.h"
 
+#include <cstring>
+
 namespace cruller::test {
 namespace {
 
