@@ -9,11 +9,11 @@ project(Cruller VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Toolchain.cmake)
 include(cmake/Components.cmake)
 
+enable_testing()
+
 add_subdirectory(include)
 add_subdirectory(backend)
 add_subdirectory(src)
 add_subdirectory(bench)
 add_subdirectory(examples)
-
-enable_testing()
 add_subdirectory(utests)
