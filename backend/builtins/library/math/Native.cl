@@ -16,11 +16,14 @@ BUILTIN T native_exp(T x) { return native_exp2(x * M_LOG2E_F); }
 BUILTIN T native_exp10(T x) { return native_exp2(x * (T)(M_LN10 / M_LN2)); }
 BUILTIN T native_powr(T x, T y) { return native_exp2(y * log2(x)); }
 
-BUILTIN T exp(T), exp2(T), exp10(T);
+BUILTIN T native_tan(T x) { return __moderate_tan(x); }
+
+BUILTIN T exp(T), exp2(T), exp10(T), tan(T);
 
 BUILTIN T half_exp(T x) { return exp(x); }
 BUILTIN T half_exp2(T x) { return exp2(x); }
 BUILTIN T half_exp10(T x) { return exp10(x); }
+BUILTIN T half_tan(T x) { return tan(x); }
 BUILTIN T half_powr(T x, T y) { return exp2(y * log2(x)); }
 
 /// Lets the code generator refine the processor's estimate instead of dividing. That works only for
@@ -31,9 +34,10 @@ HELPER T estimateRsqrt(T x) {
 }
 
 HELPER T quickRsqrt(T x) {
-  T result = estimateRsqrt(x);
-  if (rarely(!isPositiveNormal(x))) result = 0x1p12f / SQRT(x * 0x1p24f);
-  return result;
+  // Subnormals count as zeros. Zero and infinity trade their exponent fields.
+  U signAndExponent = bitsOf(x) & ~FRACTION_MASK;
+  return choose(fromBits(signAndExponent) == 0 | x == INF, fromBits(signAndExponent ^ bitsOf(INF)),
+                estimateRsqrt(x));
 }
 
 #define BOTH(name, parameters, result)                                                             \
@@ -42,7 +46,6 @@ HELPER T quickRsqrt(T x) {
 
 BOTH(sin, (T x), __moderate_sin(x))
 BOTH(cos, (T x), __moderate_cos(x))
-BOTH(tan, (T x), __moderate_tan(x))
 BOTH(log, (T x), log(x))
 BOTH(log2, (T x), log2(x))
 BOTH(log10, (T x), log10(x))
