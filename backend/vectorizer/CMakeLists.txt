@@ -11,6 +11,7 @@ cruller_component(
   analysis/TileChoice.cpp
   transform/Linearize.cpp
   transform/MergeAccesses.cpp
+  transform/OutlineLoops.cpp
   transform/Prepare.cpp
   transform/Speculate.cpp
   transform/SplitInductions.cpp

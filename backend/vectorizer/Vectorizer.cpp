@@ -3,6 +3,7 @@
 #include "vectorizer/analysis/Accesses.h"
 #include "vectorizer/transform/Linearize.h"
 #include "vectorizer/transform/MergeAccesses.h"
+#include "vectorizer/transform/OutlineLoops.h"
 #include "vectorizer/transform/Prepare.h"
 #include "vectorizer/transform/Speculate.h"
 
@@ -19,20 +20,43 @@ std::string placeOf(const Instruction& instruction) {
                                               : "";
 }
 
-/// Lanes in lockstep would wait for ever for a lock that one of them holds.
-bool maySpinOnALock(const Instruction& instruction) {
-  auto* update = dyn_cast<AtomicRMWInst>(&instruction);
-  return isa<AtomicCmpXchgInst>(instruction) ||
-         (update && update->getOperation() == AtomicRMWInst::Xchg && !update->use_empty());
+/// Lanes in lockstep would wait for ever for a lock that one of them holds. A lock-free update is
+/// different: it expects another value each time round.
+const Instruction* findSpinLock(const Loop& loop) {
+  const Instruction* poll = nullptr;
+  bool makesProgress = false;
+  for (const BasicBlock* block : loop.blocks()) {
+    for (const Instruction& access : *block) {
+      if (access.use_empty() || !(access.isAtomic() || access.isVolatile())) {
+        makesProgress |= access.mayWriteToMemory();
+        continue;
+      }
+      auto* update = dyn_cast<AtomicRMWInst>(&access);
+      bool isFixed = loop.isLoopInvariant(access.getOperand(0));
+      if (isFixed && update && update->getOperation() == AtomicRMWInst::Xchg) return &access;
+      if (!isa<AtomicCmpXchgInst>(access))
+        poll = isFixed ? &access : poll;
+      else if (isFixed && loop.isLoopInvariant(access.getOperand(1)))
+        return &access;
+      else
+        makesProgress = true;
+    }
+  }
+  return makesProgress ? nullptr : poll;
+}
+
+std::string describePerItem(const Instruction& instruction) {
+  auto* call = dyn_cast<CallInst>(&instruction);
+  return !call ? "atomic" : call->hasFnAttr(Attribute::AlwaysInline) ? "loop" : "call";
 }
 
 std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes) {
   MapVector<std::string, unsigned, std::map<std::string, unsigned>> counts;
   for (const BasicBlock* block : order.blocks()) {
     for (const Instruction& instruction : *block) {
-      if (actsPerItem(instruction))
-        ++counts[placeOf(instruction) + (isa<CallInst>(instruction) ? "call" : "atomic") +
-                 " in each lane"];
+      auto* call = dyn_cast<CallInst>(&instruction);
+      if (actsPerItem(instruction) || (call && call->hasFnAttr(Attribute::AlwaysInline)))
+        ++counts[placeOf(instruction) + describePerItem(instruction) + " in each lane"];
       else if (isa<LoadInst, StoreInst>(instruction) &&
                patternOf(instruction, shapes) == AccessPattern::Scattered)
         ++counts[placeOf(instruction) + (isa<LoadInst>(instruction) ? "gather" : "scatter")];
@@ -51,12 +75,9 @@ std::optional<std::string> Vectorizer::obstacleIn(Function& function) {
     return formatv("{0}there is no vector form of this `{1}`", placeOf(*instruction),
                    instruction->getOpcodeName());
   BlockOrder order(function);
-  for (const Loop* loop : order.loops())
-    for (const BasicBlock* block : loop->blocks())
-      for (const Instruction& instruction : *block)
-        if (maySpinOnALock(instruction))
-          return placeOf(instruction) +
-                 "a loop around an atomic exchange may wait for another work-item";
+  for (const Loop* loop : order.loops().getLoopsInPreorder())
+    if (const Instruction* lock = findSpinLock(*loop))
+      return placeOf(*lock) + "this loop may wait for another work-item";
   return std::nullopt;
 }
 
@@ -72,6 +93,7 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
     optimizer.run(function, "simplifycfg<no-speculate-blocks>");
     prepare(function, optimizer);
   }
+  if (outlineScalarLoops(function, orientation)) prepare(function, optimizer);
   if (requiresTooLate(BlockOrder(function), optimizer.analyses().getResult<AAManager>(function))) {
     function.eraseFromParent();
     return std::nullopt;
@@ -80,6 +102,7 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
 }
 
 Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {
+  if (outlineScalarLoops(function, orientation)) prepare(function, optimizer);
   return finish(function, {widest, 1}, true);
 }
 
@@ -87,7 +110,7 @@ Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partia
   Axis axis = Axis::lanes(orientation.lanes);
   BlockOrder order(function);
   AAResults& aliases = optimizer.analyses().getResult<AAManager>(function);
-  uint64_t sizeLimit = mergeAccesses(order, Shapes(order, axis), aliases, !partial);
+  BufferLimits bufferLimits = mergeAccesses(order, Shapes(order, axis), aliases, !partial);
 
   Shapes shapes(order, axis);
   Vectorized result{.tile = chooseTile(order, orientation, unit, limits),
@@ -95,7 +118,7 @@ Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partia
   linearize(order, shapes, partial);
   optimizer.run(function, "instsimplify,dce");
   static_cast<Widened&>(result) = widen(function, result.tile, orientation, unit);
-  result.bufferSizeLimit = std::min(result.bufferSizeLimit, sizeLimit);
+  result.bufferLimits.include(bufferLimits);
   function.eraseFromParent();
   return result;
 }

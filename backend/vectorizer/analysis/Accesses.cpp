@@ -2,6 +2,7 @@
 
 #include "passes/Primitives.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -67,21 +68,30 @@ AccessPattern patternOf(const Instruction& access, const Shapes& shapes) {
   return spaced ? AccessPattern::Spaced : AccessPattern::Scattered;
 }
 
-Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
-  const DataLayout& layout = access.getDataLayout();
-  SmallMapVector<Value*, APInt, 4> indices;
-  APInt constant(64, 0);
-  for (const Value* address = getLoadStorePointerOperand(&access); !shapes.isUniform(address);) {
-    auto* step = dyn_cast<GEPOperator>(address);
-    if (!step || !step->collectOffset(layout, 64, indices, constant)) return nullptr;
+std::optional<IndexedAddress> asIndexed(const Value* address, const Shapes& shapes) {
+  std::optional<IndexedAddress> found;
+  while (!shapes.isUniform(address)) {
+    auto* step = dyn_cast<GetElementPtrInst>(address);
+    SmallMapVector<Value*, APInt, 4> indices;
+    APInt constant(64, 0);
+    if (!step || !step->collectOffset(step->getDataLayout(), 64, indices, constant))
+      return std::nullopt;
+    for (auto& [index, scale] : indices) {
+      if (shapes.isUniform(index)) continue;
+      if (found) return std::nullopt;
+      found = {index, scale.getSExtValue(), step->isInBounds()};
+    }
     address = step->getPointerOperand();
   }
-  indices.remove_if([&](auto& term) { return shapes.isUniform(term.first); });
-  if (indices.size() != 1 ||
-      indices.front().second != layout.getTypeStoreSize(getLoadStoreType(&access)))
-    return nullptr;
+  return found;
+}
 
-  Value *index = indices.front().first, *narrow;
+Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
+  std::optional<IndexedAddress> address = asIndexed(getLoadStorePointerOperand(&access), shapes);
+  int64_t size = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+  if (!address || address->scale != size) return nullptr;
+
+  Value *index = address->index, *narrow;
   if (match(index, m_ZExtOrSExt(m_Value(narrow)))) index = narrow;
   SmallPtrSet<const Value*, 16> seen;
   return index->getType()->getIntegerBitWidth() >= trustedAddressBits &&
@@ -151,12 +161,46 @@ void LinearAddress::add(Value* value, uint64_t scale, Extension extension, unsig
   }
 }
 
-uint64_t bufferSizeLimit(const Instruction& access, unsigned bits) {
+std::optional<int64_t> stepIn(const Loop& loop, Instruction& access) {
+  int64_t step = 0;
+  LinearAddress address(getLoadStorePointerOperand(&access), access.getDataLayout(), true);
+  for (auto [term, scale] : address.terms) {
+    if (loop.isLoopInvariant(term.first)) continue;
+    auto* counter = dyn_cast<PHINode>(term.first);
+    const APInt* increment;
+    if (!counter || counter->getParent() != loop.getHeader() ||
+        none_of(counter->incoming_values(), [&](Value* next) {
+          return match(next, m_Add(m_Specific(counter), m_APInt(increment)));
+        }))
+      return std::nullopt;
+    step += scale * increment->getSExtValue();
+  }
+  return step;
+}
+
+void BufferLimits::rely(const Instruction& access, unsigned bits) {
   // Local and private objects are far too small for an index to wrap inside them.
   unsigned space = getLoadStoreAddressSpace(&access);
-  if (bits >= Shape::allBits || space == passes::Local || space == passes::Private)
-    return UINT64_MAX;
-  return (uint64_t(1) << bits) - trustedAddressSpan;
+  if (bits >= Shape::allBits - 1 || space == passes::Local || space == passes::Private) return;
+  const Value* object = getUnderlyingObject(getLoadStorePointerOperand(&access), 0);
+  if (auto* argument = dyn_cast<Argument>(object)) return lower(argument->getArgNo(), bits);
+  if (isa<GlobalVariable>(object)) return;
+  for (unsigned argument : seq<unsigned>(access.getFunction()->arg_size())) lower(argument, bits);
+}
+
+void BufferLimits::include(const BufferLimits& other) {
+  for (auto [argument, bits] : other.bitsByArgument) lower(argument, bits);
+}
+
+void BufferLimits::lower(unsigned argument, unsigned bits) {
+  unsigned& least = bitsByArgument.try_emplace(argument, bits).first->second;
+  least = std::min(least, bits);
+}
+
+std::optional<uint64_t> BufferLimits::of(unsigned argument) const {
+  auto found = bitsByArgument.find(argument);
+  if (found == bitsByArgument.end()) return std::nullopt;
+  return (uint64_t(1) << found->second) - trustedAddressSpan;
 }
 
 } // namespace cruller::vectorizer

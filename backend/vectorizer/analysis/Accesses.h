@@ -16,6 +16,16 @@ enum class AccessPattern {
 
 AccessPattern patternOf(const llvm::Instruction& access, const Shapes& shapes);
 
+/// An address of which only one index differs between lanes.
+struct IndexedAddress {
+  llvm::Value* index;
+  int64_t scale;
+  /// Whether C's rules keep index * scale within the size of the object.
+  bool isInBounds;
+};
+
+std::optional<IndexedAddress> asIndexed(const llvm::Value* address, const Shapes& shapes);
+
 /// For a scattered access: the element index in its address, if that may well turn out to count up
 /// from lane to lane. Clamped and wrapped indices mostly do, and so do many in tables of
 /// neighbours.
@@ -43,7 +53,23 @@ private:
   bool throughWraps;
 };
 
-/// The size that buffers must stay below for this access to rely on so many bits of its address.
-uint64_t bufferSizeLimit(const llvm::Instruction& access, unsigned bits);
+/// How many bytes further the access lies in each iteration of its loop, if that is a constant.
+std::optional<int64_t> stepIn(const llvm::Loop& loop, llvm::Instruction& access);
+
+/// The sizes that a function's buffers must stay below, for it to take strides on trust.
+class BufferLimits {
+public:
+  /// Notes that the access relies on so many bits of its address.
+  void rely(const llvm::Instruction& access, unsigned bits);
+
+  void include(const BufferLimits& other);
+
+  std::optional<uint64_t> of(unsigned argument) const;
+
+private:
+  void lower(unsigned argument, unsigned bits);
+
+  std::map<unsigned, unsigned> bitsByArgument;
+};
 
 } // namespace cruller::vectorizer

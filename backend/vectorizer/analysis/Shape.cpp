@@ -111,6 +111,11 @@ raw_ostream& operator<<(raw_ostream& out, Shape shape) {
   return shape.isExact() ? out : out << " in " << shape.bits() << " bits";
 }
 
+unsigned elementsOf(const Type* type) {
+  auto* vector = dyn_cast<FixedVectorType>(type);
+  return vector ? vector->getNumElements() : 1;
+}
+
 Shape propagate(const Instruction& instruction, ShapeOf shapeOf) {
   if (!canBeStrided(instruction.getType())) return Shape::varying();
   if (auto* operation = dyn_cast<BinaryOperator>(&instruction))

@@ -47,6 +47,9 @@ private:
 
 llvm::raw_ostream& operator<<(llvm::raw_ostream& out, Shape shape);
 
+/// 1 for a scalar.
+unsigned elementsOf(const llvm::Type* type);
+
 /// The shape of what an instruction computes from its operands alone. Not all may be uniform.
 Shape propagate(const llvm::Instruction& instruction,
                 llvm::function_ref<Shape(const llvm::Value*)> shapeOf);

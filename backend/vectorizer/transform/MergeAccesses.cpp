@@ -1,23 +1,19 @@
 #include "vectorizer/transform/MergeAccesses.h"
 
 #include "vectorizer/Markers.h"
-#include "vectorizer/analysis/Accesses.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace cruller::vectorizer {
 namespace {
 
-constexpr unsigned blockBytes = 16;
 constexpr unsigned longestRecord = 16;
 
 /// In instructions.
@@ -35,6 +31,9 @@ unsigned sizeIfCostly(const Instruction& instruction, const Shapes& shapes) {
   unsigned size = isNumber ? type->getPrimitiveSizeInBits() / 8 : 0;
   return costly && is_contained({1u, 2u, 4u, 8u}, size) ? size : 0;
 }
+
+/// Narrow elements travel in words, and others in 16-byte blocks.
+unsigned elementsTakenAtOnce(unsigned size) { return (size < 4 ? 4 : 16) / size; }
 
 struct Member {
   Instruction* access;
@@ -60,10 +59,11 @@ bool canMeet(ArrayRef<Member> run, Instruction* first, Instruction* last, AAResu
   return true;
 }
 
-bool merge(ArrayRef<Member> run, AAResults& aliases) {
+void merge(ArrayRef<Member> run, AAResults& aliases, BufferLimits& limits) {
   auto [first, last] = std::minmax_element(
       run.begin(), run.end(), [](auto& a, auto& b) { return a.access->comesBefore(b.access); });
-  if (!canMeet(run, first->access, last->access, aliases)) return false;
+  if (!canMeet(run, first->access, last->access, aliases)) return;
+  for (const Member& member : run) limits.rely(*member.access, member.bits);
 
   bool loads = isa<LoadInst>(first->access);
   const Member& anchor = loads ? *first : *last;
@@ -82,7 +82,6 @@ bool merge(ArrayRef<Member> run, AAResults& aliases) {
   }
   if (!loads) builder.CreateAlignedStore(record, start, alignment);
   for (const Member& member : run) member.access->eraseFromParent();
-  return true;
 }
 
 /// Accesses of one type whose addresses differ by constants.
@@ -92,8 +91,7 @@ struct Family {
   SmallVector<Member> members;
 };
 
-uint64_t mergeFamily(Family& family, AAResults& aliases) {
-  uint64_t limit = UINT64_MAX;
+void mergeFamily(Family& family, AAResults& aliases, BufferLimits& limits) {
   sort(family.members, [](auto& a, auto& b) { return a.offset < b.offset; });
   for (ArrayRef<Member> rest = family.members; !rest.empty();) {
     size_t length = 1;
@@ -101,34 +99,11 @@ uint64_t mergeFamily(Family& family, AAResults& aliases) {
       ++length;
     // Records that lie end to end are taken whole, others in blocks.
     if (family.stride != int64_t(length * family.size) || length > longestRecord)
-      length = bit_floor(
-          std::min<size_t>(length, family.size < 4 ? 4 / family.size : blockBytes / family.size));
+      length = bit_floor(std::min<size_t>(length, elementsTakenAtOnce(family.size)));
 
-    ArrayRef<Member> run = rest.take_front(length);
-    uint64_t needed = UINT64_MAX;
-    for (const Member& member : run)
-      needed = std::min(needed, bufferSizeLimit(*member.access, member.bits));
-    if (length > 1 && merge(run, aliases)) limit = std::min(limit, needed);
+    if (length > 1) merge(rest.take_front(length), aliases, limits);
     rest = rest.drop_front(length);
   }
-  return limit;
-}
-
-/// How many iterations read one block, if the load moves on by its own size in each.
-unsigned iterationsPerBlock(LoadInst& load, unsigned size, const Loop& loop) {
-  uint64_t step = 0;
-  for (auto [term, scale] :
-       LinearAddress(load.getPointerOperand(), load.getDataLayout(), true).terms) {
-    if (loop.isLoopInvariant(term.first)) continue;
-    auto* counter = dyn_cast<PHINode>(term.first);
-    const APInt* increment;
-    if (!counter || counter->getParent() != loop.getHeader() ||
-        !match(counter->getIncomingValueForBlock(loop.getLoopLatch()),
-               m_Add(m_Specific(counter), m_APInt(increment))))
-      return 1;
-    step += scale * increment->getSExtValue();
-  }
-  return step != size ? 1 : size < 4 ? 4 / size : blockBytes / size;
 }
 
 } // namespace
@@ -144,8 +119,9 @@ bool unrollRowWalks(Function& function, passes::Optimizer& optimizer, unsigned d
       continue;
     unsigned count = 1;
     for (Instruction& instruction : *body)
-      if (unsigned size = isa<LoadInst>(instruction) ? sizeIfCostly(instruction, shapes) : 0)
-        count = std::max(count, iterationsPerBlock(cast<LoadInst>(instruction), size, *loop));
+      if (unsigned size = sizeIfCostly(instruction, shapes);
+          size != 0 && stepIn(*loop, instruction) == size)
+        count = std::max(count, elementsTakenAtOnce(size));
     if (count > 1) walks.emplace_back(body, count);
   }
 
@@ -167,8 +143,8 @@ bool unrollRowWalks(Function& function, passes::Optimizer& optimizer, unsigned d
   return !walks.empty();
 }
 
-uint64_t mergeAccesses(const BlockOrder& order, const Shapes& shapes, AAResults& aliases,
-                       bool throughWraps) {
+BufferLimits mergeAccesses(const BlockOrder& order, const Shapes& shapes, AAResults& aliases,
+                           bool throughWraps) {
   // All are found before any is changed, since the shapes know nothing of new instructions.
   std::vector<Family> families;
   for (BasicBlock* block : order.blocks()) {
@@ -186,9 +162,9 @@ uint64_t mergeAccesses(const BlockOrder& order, const Shapes& shapes, AAResults&
     }
   }
 
-  uint64_t limit = UINT64_MAX;
-  for (Family& family : families) limit = std::min(limit, mergeFamily(family, aliases));
-  return limit;
+  BufferLimits limits;
+  for (Family& family : families) mergeFamily(family, aliases, limits);
+  return limits;
 }
 
 } // namespace cruller::vectorizer

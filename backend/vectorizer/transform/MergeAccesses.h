@@ -3,15 +3,15 @@
 #pragma once
 
 #include "passes/Optimizer.h"
-#include "vectorizer/analysis/Shapes.h"
+#include "vectorizer/analysis/Accesses.h"
 
 namespace cruller::vectorizer {
 
 /// Unrolls loops in which each work-item walks along a row of its own, so that they hold such runs.
 bool unrollRowWalks(llvm::Function& function, passes::Optimizer& optimizer, unsigned dimension);
 
-/// Returns the size that buffers must stay below. It is unlimited unless `throughWraps`.
-uint64_t mergeAccesses(const BlockOrder& order, const Shapes& shapes, llvm::AAResults& aliases,
-                       bool throughWraps);
+/// There are limits only with `throughWraps`.
+BufferLimits mergeAccesses(const BlockOrder& order, const Shapes& shapes, llvm::AAResults& aliases,
+                           bool throughWraps);
 
 } // namespace cruller::vectorizer

@@ -14,6 +14,11 @@ using namespace llvm::PatternMatch;
 namespace cruller::vectorizer {
 namespace {
 
+constexpr unsigned cacheLine = 64;
+
+/// In bytes. The hardware follows shorter ones by itself.
+constexpr int64_t farStep = 512;
+
 bool isOnlyTakenApart(const LoadInst& load) {
   return load.getType()->isVectorTy() && all_of(load.users(), [&](const User* user) {
            uint64_t index;
@@ -102,6 +107,14 @@ public:
             at);
   }
 
+  void prefetch(unsigned distance) {
+    Value* start = stridedAddress(0);
+    for (unsigned done = 0; done < *stride * b.tile.width(); done += cacheLine)
+      b.CreateIntrinsic(
+          Intrinsic::prefetch, address->getType(),
+          {offset(start, distance + done), b.getInt32(0), b.getInt32(3), b.getInt32(1)});
+  }
+
 private:
   Instruction* annotate(Instruction* access) {
     access->copyMetadata(instruction, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias,
@@ -162,20 +175,45 @@ private:
   /// The lane from which a stride counts. It holds between active lanes only, since the index of
   /// another may have wrapped.
   Lane anchor() {
+    return b.isMasked()
+               ? b.firstActive(part.row)
+               : Lane{part.row,
+                      {},
+                      b.getInt32(stride && !b.shapes.of(address).isVarying() ? 0
+                                                                             : part.chunk * lanes)};
+  }
+
+  /// The address with another value in the place of its index.
+  Value* addressWith(Value* from, Value* index, Value* replacement) {
+    if (from == index) return replacement;
+    if (b.shapes.isUniform(from)) return b.scalar(from, part.row);
+    return b.copyWrapping(*cast<Instruction>(from),
+                          [&](Value* v) { return addressWith(v, index, replacement); });
+  }
+
+  /// Where the row's first lane would be, were it active.
+  Value* firstAddress() {
     Shape shape = b.shapes.of(address);
-    if (shape.isVarying() && !b.isMasked()) return {part.row, {}, b.getInt32(part.chunk * lanes)};
-    return shape.isExact() ? Lane{part.row, {}, b.getInt32(0)} : b.firstActive(part.row);
+    if (shape.isExact()) return b.scalar(address, part.row);
+
+    // An index into a buffer of half the trusted size is small, so a large one has wrapped below 0.
+    if (auto indexed = asIndexed(address, b.shapes);
+        indexed && indexed->isInBounds && shape.isStrided() && b.isMasked()) {
+      Value* index = b.scalar(indexed->index, part.row);
+      unsigned bits =
+          std::min(b.shapes.of(indexed->index).bits(), index->getType()->getIntegerBitWidth());
+      return addressWith(address, indexed->index,
+                         b.CreateSExt(b.CreateTrunc(index, b.getIntNTy(bits)), index->getType()));
+    }
+    Lane from = anchor();
+    Value* back = b.CreateMul(b.CreateZExt(from.index, b.getInt64Ty()), b.getInt64(-*stride));
+    Value* at = b.at(address, from);
+    return match(back, m_Zero()) ? at : b.CreatePtrAdd(at, back);
   }
 
   /// Of a lane of this part.
   Value* stridedAddress(unsigned lane) {
-    Lane from = anchor();
-    Value* steps =
-        b.CreateSub(b.getInt64(part.chunk * lanes), b.CreateZExt(from.index, b.getInt64Ty()));
-    Value* distance = b.CreateMul(steps, b.getInt64(*stride));
-    Value* first = b.at(address, from);
-    return offset(match(distance, m_Zero()) ? first : b.CreatePtrAdd(first, distance),
-                  *stride * lane);
+    return offset(firstAddress(), *stride * (part.chunk * lanes + lane));
   }
 
   Value* countsUp() {
@@ -363,6 +401,17 @@ void widenLoad(TileBuilder& builder, LoadInst& load) {
     for (User* user : load.users())
       builder.setVector(user, part, fields[cast<ConstantInt>(user->getOperand(1))->getZExtValue()]);
   }
+}
+
+void prefetchForNextTile(TileBuilder& builder, LoadInst& load, const Loop* loop) {
+  Value* address = load.getPointerOperand();
+  int64_t stride = builder.shapes.of(address).stride();
+  if (!loop || builder.tile.rows > 1 || load.getPointerAddressSpace() != passes::Global ||
+      stride <= 0 || patternOf(load, builder.shapes) != AccessPattern::Contiguous ||
+      std::abs(stepIn(*loop, load).value_or(INT32_MAX)) < farStep)
+    return;
+  Access(builder, load, {})
+      .prefetch(std::max<unsigned>(stride * builder.tile.width(), 2 * cacheLine));
 }
 
 void widenStore(TileBuilder& builder, StoreInst& store) {

@@ -14,6 +14,10 @@ inline constexpr unsigned ownMemoryReach = 1024;
 /// Where all users of a vector load take one element each, this defines them instead.
 void widenLoad(TileBuilder& builder, llvm::LoadInst& load);
 
+/// A loop that walks down the columns of an array defeats the hardware's prefetchers. If the load
+/// is such a one, this asks for what the tiles that follow will read in the same iteration.
+void prefetchForNextTile(TileBuilder& builder, llvm::LoadInst& load, const llvm::Loop* loop);
+
 void widenStore(TileBuilder& builder, llvm::StoreInst& store);
 
 /// Whether widenLoad has taken care of this instruction.

@@ -24,11 +24,6 @@ bool isAddressArithmetic(const Instruction& instruction) {
 
 } // namespace
 
-unsigned elementsOf(const Type* type) {
-  auto* vector = dyn_cast<FixedVectorType>(type);
-  return vector ? vector->getNumElements() : 1;
-}
-
 SmallVector<int, 64> shuffleMask(unsigned size, function_ref<int(unsigned)> source) {
   return to_vector<64>(map_range(seq(size), source));
 }

@@ -102,9 +102,6 @@ private:
   llvm::Value* activeMask = nullptr;
 };
 
-/// 1 for a scalar.
-unsigned elementsOf(const llvm::Type* type);
-
 /// A shuffle mask of `size` elements, of which the i-th is `source(i)`.
 llvm::SmallVector<int, 64> shuffleMask(unsigned size, llvm::function_ref<int(unsigned)> source);
 

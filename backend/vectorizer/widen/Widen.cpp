@@ -2,7 +2,6 @@
 
 #include "passes/Primitives.h"
 #include "vectorizer/Markers.h"
-#include "vectorizer/analysis/Accesses.h"
 #include "vectorizer/widen/Arithmetic.h"
 #include "vectorizer/widen/Memory.h"
 
@@ -74,6 +73,7 @@ private:
 
     if (auto* load = dyn_cast<LoadInst>(&instruction)) {
       noteAddress(*load);
+      prefetchForNextTile(b, *load, order.loops().getLoopFor(load->getParent()));
       return widenLoad(b, *load);
     }
     for (Part part : b.partsOf(&instruction)) {
@@ -266,18 +266,18 @@ private:
     Shape shape = shapes.of(getLoadStorePointerOperand(&access));
     unsigned bits = Shape::allBits;
     if (trustedStride(shape))
-      bits = shape.bits();
+      bits = shape.bits() - (b.isMasked() ? 1 : 0); // See Access::firstAddress.
     else if (Value* index = likelyContiguousIndex(access, shapes))
       bits = index->getType()->getIntegerBitWidth() +
              Log2_64(source.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));
-    result.bufferSizeLimit = std::min(result.bufferSizeLimit, bufferSizeLimit(access, bits));
+    result.bufferLimits.rely(access, bits);
   }
 
   Function& source;
   BlockOrder order;
   Shapes shapes, rowShapes;
   TileBuilder b;
-  Widened result{nullptr, UINT64_MAX};
+  Widened result{};
   DenseMap<BasicBlock*, BasicBlock*> starts, ends;
   BasicBlock* givenUp = nullptr;
 };

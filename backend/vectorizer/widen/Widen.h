@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vectorizer/Tile.h"
+#include "vectorizer/analysis/Accesses.h"
 
 #include <llvm/IR/Function.h>
 
@@ -12,8 +13,7 @@ struct Widened {
   /// Takes one more argument, the number of work-items present, and returns false if it has given
   /// the tile up.
   llvm::Function* function;
-  /// The code is right for buffers smaller than this.
-  uint64_t bufferSizeLimit;
+  BufferLimits bufferLimits;
 };
 
 Widened widen(llvm::Function& function, Tile tile, Orientation orientation, VectorUnit unit);

@@ -82,7 +82,6 @@ private:
     const RegionCode& first = plan.code.front();
     FunctionType* type = (first.scalar ? first.scalar : first.general->function)->getFunctionType();
     Value* block = load(b.getPtrTy(), launch, offsetof(abi::Launch, arguments));
-    largestBuffer = b.getInt64(0);
     for (auto [i, info] : enumerate(plan.kernel.arguments)) {
       if (plan.isIndirect[i])
         arguments.push_back(b.CreatePtrAdd(block, b.getInt64(info.offset)));
@@ -97,7 +96,6 @@ private:
       sizes.push_back(
           hasSize ? load(b.getInt64Ty(), block, info.offset + offsetof(abi::MemoryArgument, size))
                   : b.getInt64(0));
-      largestBuffer = b.CreateBinaryIntrinsic(Intrinsic::umax, largestBuffer, sizes.back());
     }
   }
 
@@ -185,9 +183,11 @@ private:
   }
 
   Value* buffersFit(const vectorizer::Widened& code) {
-    return code.bufferSizeLimit == UINT64_MAX
-               ? b.getTrue()
-               : b.CreateICmpULT(largestBuffer, b.getInt64(code.bufferSizeLimit));
+    Value* fit = b.getTrue();
+    for (auto [argument, size] : enumerate(sizes))
+      if (std::optional<uint64_t> limit = code.bufferLimits.of(argument))
+        fit = b.CreateAnd(b.CreateICmpULT(size, b.getInt64(*limit)), fit);
+    return fit;
   }
 
   Value* areDisjoint(unsigned first, unsigned second) {
@@ -299,11 +299,13 @@ private:
   }
 
   void inlineRegions() {
-    for (CallInst* call : calls) {
-      Function* region = call->getCalledFunction();
+    while (!calls.empty()) {
+      Function* region = calls.back()->getCalledFunction();
       InlineFunctionInfo info;
-      InlineFunction(*call, info, false, nullptr, false);
-      region->eraseFromParent();
+      InlineFunction(*calls.pop_back_val(), info, false, nullptr, false);
+      if (region->use_empty()) region->eraseFromParent();
+      for (CallBase* inner : info.InlinedCallSites)
+        if (inner->hasFnAttr(Attribute::AlwaysInline)) calls.push_back(cast<CallInst>(inner));
     }
     for (auto [placeholder, variable] : shared) {
       placeholder->removeDeadConstantUsers();
@@ -351,7 +353,6 @@ private:
   Value* launch;
   Triple3 globalOffset, globalSize, groupCount, enqueuedSize, groupStart, localSize;
   SmallVector<Value*> arguments, sizes;
-  Value* largestBuffer = nullptr;
   std::map<std::pair<Primitive, unsigned>, AllocaInst*> primitives;
   MapVector<GlobalVariable*, AllocaInst*> shared;
   SmallVector<CallInst*> calls;

@@ -1,0 +1,167 @@
+#include "vectorizer/transform/OutlineLoops.h"
+
+#include "passes/Primitives.h"
+#include "vectorizer/Markers.h"
+#include "vectorizer/analysis/CostModel.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace cruller::vectorizer {
+namespace {
+
+auto instructionsOf(const Loop& loop) {
+  SmallVector<Instruction*> all;
+  for (BasicBlock* block : loop.blocks()) append_range(all, make_pointer_range(*block));
+  return all;
+}
+
+/// As in a binary search, whose loads a scalar core must wait for one by one.
+bool chasesLoads(const Loop& loop, const Shapes& shapes) {
+  SetVector<Value*> sources;
+  for (Instruction* instruction : instructionsOf(loop))
+    if (isa<LoadInst>(instruction)) sources.insert(getLoadStorePointerOperand(instruction));
+
+  // First back from the addresses to the loop's phis, then on through the back edge.
+  SetVector<Value*> carried;
+  for (auto* found : {&sources, &carried}) {
+    for (size_t i = 0; i < found->size(); ++i) {
+      auto* instruction = dyn_cast<Instruction>((*found)[i]);
+      if (!instruction || !loop.contains(instruction) || shapes.isUniform(instruction)) continue;
+      if (found == &carried && isa<LoadInst>(instruction)) return true;
+      bool isCarried = isa<PHINode>(instruction) && instruction->getParent() == loop.getHeader();
+      for (Value* operand : instruction->operands())
+        (isCarried ? &carried : found)->insert(operand);
+    }
+  }
+  return false;
+}
+
+/// A gather is no faster than its scalar loads, and takes as long for lanes that have left.
+bool mostlyGathers(const Loop& loop, const Shapes& shapes) {
+  double gathers = 0, others = 0;
+  for (Instruction* instruction : instructionsOf(loop)) {
+    if (actsPerItem(*instruction) || (isa<LoadInst, StoreInst>(instruction) &&
+                                      patternOf(*instruction, shapes) == AccessPattern::Scattered))
+      gathers += costOf(AccessPattern::Scattered);
+    else if (!isa<GetElementPtrInst, CastInst, PHINode>(instruction) &&
+             !shapes.isUniform(instruction))
+      others += elementsOf(instruction->getType());
+  }
+  return gathers > 3 * others;
+}
+
+bool isBetterScalar(const Loop& loop, const Shapes& shapes) {
+  if (!loop.isInnermost() || !shapes.diverges(loop)) return false;
+  // In lockstep, all but one of the lanes that aim at an address would have to try again.
+  if (any_of(instructionsOf(loop), IsaPred<AtomicCmpXchgInst>)) return true;
+  return mostlyGathers(loop, shapes) && !chasesLoads(loop, shapes);
+}
+
+/// The function takes what the loop reads, and returns the number of its exit and that exit's phis.
+class Outliner {
+public:
+  explicit Outliner(const Loop& loop) : loop(loop), builder(loop.getHeader()->getContext()) {
+    loop.getUniqueExitBlocks(exits);
+    auto noteInput = [&](Value* value) {
+      if (isa<Instruction, Argument>(value) && loop.isLoopInvariant(value)) inputs.insert(value);
+    };
+    for (Instruction* instruction : instructionsOf(loop))
+      for_each(instruction->operand_values(), noteInput);
+    for (BasicBlock* exit : exits)
+      for (PHINode& phi : exit->phis()) {
+        outputs.push_back(&phi);
+        for_each(phi.operand_values(), noteInput);
+      }
+  }
+
+  bool isPossible() const {
+    return !exits.empty() &&
+           none_of(outputs, [](PHINode* phi) { return phi->getType()->isVectorTy(); }) &&
+           none_of(instructionsOf(loop),
+                   [](Instruction* i) { return markerOf(i) || passes::primitiveOf(i); });
+  }
+
+  void run() {
+    Function& callee = copyLoop();
+    Instruction* entrance = loop.getLoopPreheader()->getTerminator();
+    builder.SetInsertPoint(entrance);
+    builder.SetCurrentDebugLocation(loop.getStartLoc());
+    Value* result = builder.CreateCall(&callee, inputs.getArrayRef());
+    for (auto [i, phi] : enumerate(outputs)) {
+      phi->replaceAllUsesWith(builder.CreateExtractValue(result, i + 1));
+      phi->eraseFromParent();
+    }
+    SwitchInst* choice = builder.CreateSwitch(builder.CreateExtractValue(result, 0), exits.front());
+    for (size_t i = 1; i < exits.size(); ++i) choice->addCase(builder.getInt32(i), exits[i]);
+    entrance->eraseFromParent();
+  }
+
+private:
+  Function& copyLoop() {
+    auto typeOf = [](Value* value) { return value->getType(); };
+    SmallVector<Type*> fields{builder.getInt32Ty()};
+    append_range(fields, map_range(outputs, typeOf));
+    auto* result = StructType::get(builder.getContext(), fields);
+    Function* callee =
+        Function::Create(FunctionType::get(result, to_vector(map_range(inputs, typeOf)), false),
+                         Function::InternalLinkage, "scalar.loop", loop.getHeader()->getModule());
+    callee->addFnAttr(Attribute::AlwaysInline);
+    callee->setDoesNotThrow();
+    if (none_of(instructionsOf(loop), [](Instruction* i) { return i->mayWriteToMemory(); }))
+      callee->setOnlyReadsMemory();
+
+    ValueToValueMapTy copies;
+    for (auto [input, argument] : zip(inputs, callee->args())) copies[input] = &argument;
+    builder.SetInsertPoint(BasicBlock::Create(builder.getContext(), "", callee));
+    copies[loop.getLoopPreheader()] = builder.GetInsertBlock();
+    builder.CreateBr(loop.getHeader());
+    for (BasicBlock* block : loop.blocks())
+      copies[block] = CloneBasicBlock(block, copies, "", callee);
+
+    for (auto [number, exit] : enumerate(exits)) {
+      builder.SetInsertPoint(BasicBlock::Create(builder.getContext(), exit->getName(), callee));
+      copies[exit] = builder.GetInsertBlock();
+      SmallVector<Value*> values{builder.getInt32(number)};
+      for (PHINode* phi : outputs)
+        values.push_back(phi->getParent() == exit
+                             ? static_cast<Value*>(builder.Insert(phi->clone()))
+                             : Constant::getNullValue(phi->getType()));
+      builder.CreateAggregateRet(values.data(), values.size());
+    }
+    for (Instruction& instruction : instructions(callee)) {
+      RemapInstruction(&instruction, copies, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+      instruction.setDebugLoc({});
+      instruction.setMetadata(LLVMContext::MD_loop, nullptr);
+    }
+    return *callee;
+  }
+
+  const Loop& loop;
+  IRBuilder<> builder;
+  SmallVector<BasicBlock*> exits;
+  SetVector<Value*> inputs;
+  SmallVector<PHINode*> outputs;
+};
+
+} // namespace
+
+bool outlineScalarLoops(Function& function, Orientation orientation) {
+  BlockOrder order(function);
+  if (order.loops().empty()) return false;
+  Shapes shapes(order, Axis::lanes(orientation.lanes));
+  auto loops =
+      to_vector(make_filter_range(order.loops().getLoopsInPreorder(),
+                                  [&](const Loop* loop) { return isBetterScalar(*loop, shapes); }));
+  bool changed = false;
+  for (const Loop* loop : loops)
+    if (Outliner outliner(*loop); outliner.isPossible()) {
+      outliner.run();
+      changed = true;
+    }
+  return changed;
+}
+
+} // namespace cruller::vectorizer

@@ -1,0 +1,14 @@
+// Takes loops that are slower in lockstep than one work-item after another, or might never end.
+// Leaves a call for each, which widening repeats for each lane; the code around stays vectorised.
+#pragma once
+
+#include "vectorizer/Tile.h"
+
+#include <llvm/IR/Function.h>
+
+namespace cruller::vectorizer {
+
+/// The new functions are `alwaysinline`. Returns whether there are any.
+bool outlineScalarLoops(llvm::Function& function, Orientation orientation);
+
+} // namespace cruller::vectorizer
