@@ -56,7 +56,8 @@ void addMath(Arguments& arguments, const binary::BuildOptions& options) {
 void addCodeGeneration(Arguments& arguments, const binary::CompileRequest& request,
                        const binary::BuildOptions& options) {
   if (options.debug) {
-    add(arguments, {"-O0", "-disable-O0-optnone", "-debug-info-kind=limited"});
+    // Strict DWARF 4 gives the language as C99. lldb shows no variable of a unit marked OpenCL.
+    add(arguments, {"-O0", "-disable-O0-optnone", "-debug-info-kind=limited", "-gstrict-dwarf"});
   } else {
     // Kernels read one type through another freely, and GPU compilers let them.
     add(arguments, {"-O2", "-relaxed-aliasing"});

@@ -55,7 +55,9 @@ struct PlainState {
   /// lifts the breakpoints that are not meant for that work-item. It writes ~0 to be called anyway.
   uint64_t interest;
 
+  /// A barrier calls these two in turn.
   void (*barrier)(const Site* site);
+  void (*leaveBarrier)();
   /// Precedes each read that another work-item's write could end a wait for.
   void (*poll)();
   /// Never returns. `site` is null in a kernel without barriers.

@@ -72,14 +72,15 @@ def test_only_the_groups_in_focus_run_the_plain_form(shared):
             "counter.ignore_count = 10**9"
     t = shared.debug("build=tour.cl grid:1024,1024:4,2", count,
                      f"cl break {shared.place('loop')} item 1023,1022 if i == 2",
-                     "cl break grid group 1,3", "condition 2 cl_group_id[1] == 3 && "
-                     "(get_group_id(0) == 1 && cl_local_id[0] + cl_local_id[1] == 4)", "run",
+                     "cl break grid group 1,3 if cl_local_id[0] + cl_local_id[1] == 4",
+                     "break grid if cl_group_id[1] == 9 && (out && get_group_id(0) == 0) && 0",
+                     "run",
                      "cl kernels", "continue", "print sum", "continue",
                      "python print(counter.hit_count)")
     assert stops(t.text) == [("grid", "7,7"), ("grid", "1023,1022")]
     assert t.value("print sum") == str(2 * 2045)
     assert f"sum {3 * 1024 * 1024 * 1023}" in t.all("continue")[1]
-    assert t["python print(counter.hit_count)"] == "16\n"
+    assert t["python print(counter.hit_count)"] == "24\n"
     runs = {row[0]: row[1] for row in rows(t["cl kernels"])}
     assert runs["grid"] == "groups with a breakpoint" and runs["scale"] == "no (full speed)"
 
@@ -121,7 +122,7 @@ def test_the_queue_shows_what_is_pending(shared):
     before, during = t.all("cl queue")
     assert before == "No command is pending.\n"
     assert [row[:1] + row[2:] for row in rows(during)[1:4]] == [
-        ["#1", "submitted", "FillBuffer", "a user event"], ["#2", "submitted", "Marker", "#1"],
+        ["#1", "queued", "FillBuffer", "a user event"], ["#2", "queued", "Marker", "#1"],
         ["#3", "running", "scale"]]
 
 

@@ -33,12 +33,15 @@ def test_a_core_file_shows_the_line_and_every_work_item(own):
 def test_lldb(shared):
     commands = ["breakpoint set -n rotate_left -c 'cl_global_id[0] == 5'", "run",
                 "breakpoint delete 1", *["next"] * 5, "frame variable", "p cl_local_id[0] + theirs",
-                "step", "bt", "breakpoint set -n halve", "continue", "frame variable v", "finish",
+                "p tile", "step", "bt", "breakpoint set -n total -c 'cl_global_id[0] == 1'",
+                "continue", "breakpoint delete 2", *["next"] * 10, "p 1000 + me * 10 + reach",
+                "breakpoint set -n halve", "continue", "frame variable v", "finish",
                 "continue"]
     output = shared.execute(["lldb-22", "-x", "-b", *[word for c in commands for word in ("-o", c)],
-                             "--", shared.debuggee, "build=tour.cl", "rotate_left:8:4", "shapes:1"])
+                             "--", shared.debuggee, "build=tour.cl", "rotate_left:8:4", "total:4:4",
+                             "shapes:1"])
     for line in ("(int) mine = 50", "(int) theirs = 60", "(unsigned long) 61",
-                 "tile = ([0] = 40, [1] = 50, [2] = 60, [3] = 70)", "v = (1.5, 2.5, 3.5, 4.5)",
+                 "(int) 1011", "([0] = 40, [1] = 50, [2] = 60, [3] = 70)", "v = (1.5, 2.5, 3.5, 4.5)",
                  "= (0.75, 1.25, 1.75, 2.25)", "rotate_left: 10 20 30 0 50 60 70 40"):
         assert line in output
     assert re.search(r"frame #0: .*`wait_for_all\(round=1\).*\n.*frame #1: .*`rotate_left", output)
@@ -79,7 +82,8 @@ def test_an_editor_drives_it_through_the_machine_interface(shared):
 def test_pyopencl_with_the_binary_that_it_cached_outside_the_debugger(own):
     (own.folder / "app.py").write_text(PYOPENCL)
     script = f"{own.folder.name}/app.py"
-    own.folder = own.folder.parent / "cache"
+    own.folder = own.folder.parent / "elsewhere"
+    own.folder.mkdir()
     assert own.execute(["/usr/bin/python3", f"../{script}"]) == "[10 20 30  0 50 60 70 40]\n"
     assert list(own.cache.glob("pyopencl/*/*/binary"))
     t = own.debug(f"../{script}", f"cl break {own.place('last')} item 6", "run", "print theirs",

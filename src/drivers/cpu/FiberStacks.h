@@ -6,30 +6,36 @@
 
 namespace cruller::cpu {
 
-/// Each stack is a block whose size is a power of two, and which is aligned to that size.
+/// Each stack is a block whose size is a power of two, and which is aligned to that size. They are
+/// handed out upwards, so that a work-item's stack lies above those of the ones that wait before
+/// it.
 class FiberStacks {
 public:
-  FiberStacks() = default;
+  /// Reserves addresses only. Throws std::bad_alloc.
+  FiberStacks(size_t count, size_t frameBytes);
   FiberStacks(const FiberStacks&) = delete;
   FiberStacks& operator=(const FiberStacks&) = delete;
-  ~FiberStacks() { unmapAll(); }
+  ~FiberStacks();
 
-  /// Takes all stacks back. Those that follow have room for this many bytes of a kernel's frames.
-  void reset(size_t frameBytes);
-
+  bool suffices(size_t count, size_t frameBytes) const;
+  /// Whether the kernel had little private data, so that these are cheap to keep.
+  bool areSmall() const;
   size_t blockSize() const { return blockSize_; }
 
+  /// Makes all stacks free again.
+  void reset();
   /// Returns the end of a block. Throws std::bad_alloc.
   std::byte* take();
-  void giveBack(std::byte* end) { free_.push_back(end); }
+  void giveBack(std::byte* end) { givenBack_.push_back(end); }
 
 private:
-  std::byte* map() const;
-  void unmapAll();
-
-  size_t blockSize_ = 0;
-  std::vector<std::byte*> all_;
-  std::vector<std::byte*> free_;
+  const size_t count_;
+  const size_t blockSize_;
+  std::byte* area_;
+  std::byte* first_;
+  size_t taken_ = 0;
+  size_t opened_ = 0;
+  std::vector<std::byte*> givenBack_;
 };
 
 } // namespace cruller::cpu

@@ -1,6 +1,8 @@
 #include "drivers/cpu/PlainGroup.h"
 
+#include "debug/Debugger.h"
 #include "drivers/cpu/FiberStacks.h"
+#include "support/Arithmetic.h"
 #include "support/Error.h"
 #include "support/Log.h"
 
@@ -57,7 +59,8 @@ struct Fiber {
 struct Scheduler {
   std::vector<WorkItem> items;
   std::vector<Fiber> fibers;
-  FiberStacks stacks;
+  std::optional<FiberStacks> stacks;
+  bool isUnderLldb = false;
   context::fcontext_t home = nullptr;
   unsigned polls = 0;
   Arrival first;
@@ -125,6 +128,16 @@ void barrier(const Site* site) {
   leaveFiber(ItemStatus::AtBarrier);
 }
 
+/// lldb ends a step over a call when any frame at or above the caller's comes to its return
+/// address. Work-items before the one that steps have lower stacks. With a second stop inside each
+/// barrier, those after it come to each of the two addresses only once it has gone by, also in a
+/// loop.
+void leaveBarrier() {
+  if (!scheduler().isUnderLldb) return;
+  recordCaller();
+  leaveFiber(ItemStatus::AtBarrier);
+}
+
 void poll() {
   if (++scheduler().polls < pollsPerTurn) return;
   recordCaller();
@@ -153,7 +166,7 @@ void tellDebugger(const WorkItem& item) {
 }
 
 void startFiber(Fiber& fiber, WorkItem& item) {
-  FiberStacks& stacks = scheduler().stacks;
+  FiberStacks& stacks = *scheduler().stacks;
   fiber.stackEnd = stacks.take();
   WorkItem** owner = reinterpret_cast<WorkItem**>(fiber.stackEnd) - 1;
   *owner = &item;
@@ -173,7 +186,7 @@ void takeTurn(WorkItem& item) {
   fiber.context = context::jump_fcontext(fiber.context, nullptr).fctx;
   state.running = nullptr;
 
-  if (item.status == ItemStatus::Finished) self.stacks.giveBack(fiber.stackEnd);
+  if (item.status == ItemStatus::Finished) self.stacks->giveBack(fiber.stackEnd);
 }
 
 /// Brings every work-item to its next barrier or to its end. Returns whether any waits.
@@ -215,28 +228,33 @@ void layOutItems(const abi::Launch& launch, uint64_t group, std::vector<WorkItem
 PlainGroups::PlainGroups(const abi::PlainKernel& kernel, const abi::Launch& launch,
                          std::byte* localMemory)
     : kernel_(kernel) {
-  scheduler().stacks.reset(kernel.stackSize);
+  Scheduler& self = scheduler();
+  const size_t items = volume(launch.localSize);
+  if (!self.stacks || !self.stacks->suffices(items, kernel.stackSize))
+    self.stacks.emplace(items, kernel.stackSize);
+  self.isUnderLldb = debug::detectDebugger() == debug::Debugger::Lldb;
   state.launch = &launch;
   state.localMemory = localMemory;
-  state.stackMask = scheduler().stacks.blockSize() - 1;
+  state.stackMask = self.stacks->blockSize() - 1;
   state.thread = gettid();
   // Each kernel numbers its own spots.
   if (kernel.focus->spotCount != 0) state.interest = ~uint64_t{0};
   state.barrier = barrier;
+  state.leaveBarrier = leaveBarrier;
   state.poll = poll;
   state.finish = finish;
 }
 
 PlainGroups::~PlainGroups() {
   state.kernel = nullptr;
-  // Stacks of the usual size stay for the next launch.
-  scheduler().stacks.reset(0);
+  if (!scheduler().stacks->areSmall()) scheduler().stacks.reset();
 }
 
 void PlainGroups::run(uint64_t group) {
   Scheduler& self = scheduler();
   layOutItems(*state.launch, group, self.items);
   self.fibers.resize(self.items.size());
+  self.stacks->reset();
   self.diverged = false;
   state.items = self.items.data();
   state.watched = nullptr;

@@ -77,3 +77,13 @@ kernel void shapes(global int* out, local int* scratch, int count, float4 weight
   out[0] = halve(weights).w + negate(whole).z + widen(weights).s7; // shapes
   out[0] += retag(pair, 100).tag + ends(wide).y;
 }
+
+kernel void total(global int* out, local int* sums) {
+  int me = get_local_id(0);
+  sums[me] = me + 1;
+  for (int reach = 4; reach > 0; reach /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < reach / 2) sums[me] += sums[me + reach / 2];
+  }
+  out[me] = sums[me];
+}

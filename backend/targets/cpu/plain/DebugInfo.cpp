@@ -11,6 +11,13 @@ using namespace llvm;
 namespace cruller::cpu {
 namespace {
 
+/// gdb reads two things into this. After "clang " it trusts the line table to end a prologue, or
+/// `break KERNEL` could stop before the arguments are stored. And IBM's name is the one way to get
+/// its OpenCL expressions, such as `v.x`, in a unit that is marked as C for lldb's sake.
+constexpr StringLiteral producer =
+    "clang version " LLVM_VERSION_STRING " (Cruller; in gdb, read as IBM XL C for OpenCL)";
+constexpr unsigned producerOperand = 1;
+
 void addVariable(DIBuilder& builder, DICompileUnit& unit, GlobalVariable& anchor, StringRef name,
                  DIType* element, uint64_t count, ArrayRef<uint64_t> location = {}) {
   DIType* array =
@@ -58,10 +65,7 @@ void adaptDebugInfo(Module& module, GlobalVariable& state) {
     if (DISubprogram* subprogram = function.getSubprogram())
       subprogram->replaceLinkageName(nullptr);
   for (DICompileUnit* unit : module.debug_compile_units()) {
-    // gdb trusts the line table to end a prologue only where the producer starts with "clang ".
-    // Otherwise `break KERNEL` may stop before the arguments are stored.
-    unit->replaceOperandWith(
-        1, MDString::get(module.getContext(), "clang version " LLVM_VERSION_STRING " (Cruller)"));
+    unit->replaceOperandWith(producerOperand, MDString::get(module.getContext(), producer));
     addWorkItemIds(module, *unit, state);
   }
 }

@@ -144,8 +144,7 @@ void PlainPrimitives::lowerAll() {
       }
       if (primitive == Primitive::Barrier) {
         callDriver(builder, offsetof(PlainState, barrier), siteOf(instruction));
-        // A work-item that goes on is then still in the barrier's line, and `next` ends that line.
-        builder.CreateLoad(pointer_, &state_, /*isVolatile=*/true);
+        callDriver(builder, offsetof(PlainState, leaveBarrier));
       } else {
         bool hasDimension = !cast<CallInst>(instruction).arg_empty();
         instruction.replaceAllUsesWith(

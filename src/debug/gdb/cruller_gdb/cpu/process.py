@@ -39,7 +39,7 @@ class Process:
 
     def is_kernel_code(self, address: int) -> bool:
         symtab = gdb.find_pc_line(address).symtab
-        return symtab is not None and (symtab.producer or "").endswith("(Cruller)")
+        return symtab is not None and "(Cruller;" in (symtab.producer or "")
 
     def kernels_at(self, address: int) -> list[LoadedKernel]:
         """Those that may run the code at this address."""
