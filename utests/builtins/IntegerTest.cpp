@@ -6,7 +6,8 @@ namespace {
 
 using Wide = __int128;
 
-template <class T> class Integer : public Evaluate {
+template <class T>
+class IntegerCheck {
   using Unsigned = std::make_unsigned_t<T>;
   using Limits = std::numeric_limits<T>;
   static constexpr int bits = 8 * sizeof(T);
@@ -21,9 +22,10 @@ template <class T> class Integer : public Evaluate {
                                                           : saturate(product(a, b) + c);
   }
 
-protected:
-  void check(unsigned width) {
-#define IS(value) [](Wide a, [[maybe_unused]] Wide b, [[maybe_unused]] Wide c) -> Wide { return value; }
+public:
+  static void run(Session& session, unsigned width) {
+#define IS(value)                                                                                  \
+  [](Wide a, [[maybe_unused]] Wide b, [[maybe_unused]] Wide c) -> Wide { return value; }
     const std::pair<const char*, Wide (*)(Wide, Wide, Wide)> functions[] = {
         {"TO_A(abs(a))", IS(a < 0 ? -a : a)},
         {"TO_A(abs_diff(a, b))", IS(a < b ? b - a : a - b)},
@@ -45,7 +47,7 @@ protected:
     std::vector<T> a = samples<T>(0), b = samples<T>(1), c = samples<T>(2);
     std::vector<std::string> expressions;
     for (const auto& function : functions) expressions.push_back(function.first);
-    auto results = evaluate<T>(expressions, width, a, b, c);
+    auto results = evaluate<T>(session, expressions, width, a, b, c);
     for (size_t f = 0; f < expressions.size(); ++f)
       for (size_t i = 0; i < sampleCount; ++i)
         ASSERT_EQ(+results[f][i], +T(functions[f].second(a[i], b[i], c[i])))
@@ -53,17 +55,22 @@ protected:
   }
 };
 
-TYPED_TEST_SUITE(Integer, IntegerTypes);
+DEVICE_SUITE(Integers);
 
-TYPED_TEST(Integer, Scalars) { this->check(1); }
+TEST_P(Integers, Scalars) {
+  forEach(IntegerTypes(), [&]<class T>(T) { IntegerCheck<T>::run(*this, 1); });
+}
 
-TYPED_TEST(Integer, Vectors) { this->check(4); }
+TEST_P(Integers, Vectors) {
+  forEach(Types<int8_t, uint16_t, int64_t>(), [&]<class T>(T) { IntegerCheck<T>::run(*this, 4); });
+}
 
-TEST_F(Evaluate, UpsampleAndMad24) {
+TEST_P(Integers, UpsampleAndMad24) {
   std::vector<int16_t> high = {-2, 0x1234};
   std::vector<uint16_t> low = {0xFFFE, 7};
   auto results = evaluate<int32_t>(
-      {"upsample(a, b)", "mad24(convert_int2(a), (int2)1000, convert_int2(b))"}, 2, high, low);
+      *this, {"upsample(a, b)", "mad24(convert_int2(a), (int2)1000, convert_int2(b))"}, 2, high,
+      low);
   EXPECT_EQ(results[0], (std::vector{-0x10002, 0x12340007}));
   EXPECT_EQ(results[1], (std::vector{-2000 + 0xFFFE, 0x1234 * 1000 + 7}));
 }

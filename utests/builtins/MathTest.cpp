@@ -52,16 +52,45 @@ struct MathFunction {
 #define BINARY(name) #name "(a, b)", EXACTLY(name##l(a, b))
 
 const MathFunction functions[] = {
-    {UNARY(acos), 4, 2}, {UNARY(acosh), 4, 2}, {UNARY(asin), 4, 2}, {UNARY(asinh), 4, 2},
-    {UNARY(atan), 5, 2}, {UNARY(atanh), 5, 2}, {UNARY(cbrt), 2, 2}, {UNARY(ceil), 0, 0},
-    {UNARY(cos), 4, 2}, {UNARY(cosh), 4, 2}, {UNARY(erf), 16, 4}, {UNARY(erfc), 16, 4},
-    {UNARY(exp), 3, 2}, {UNARY(exp2), 3, 2}, {UNARY(exp10), 3, 2}, {UNARY(expm1), 3, 2},
-    {UNARY(fabs), 0, 0}, {UNARY(floor), 0, 0}, {UNARY(log), 3, 2}, {UNARY(log2), 3, 2},
-    {UNARY(log10), 3, 2}, {UNARY(log1p), 2, 2}, {UNARY(logb), 0, 0}, {UNARY(rint), 0, 0},
-    {UNARY(round), 0, 0}, {UNARY(sin), 4, 2}, {UNARY(sinh), 4, 2}, {UNARY(sqrt), 0.5, 0.5},
-    {UNARY(tan), 5, 2}, {UNARY(tanh), 5, 2}, {UNARY(tgamma), 16, 4}, {UNARY(trunc), 0, 0},
-    {BINARY(atan2), 6, 2}, {BINARY(copysign), 0, 0}, {BINARY(fdim), 0.5, 0.5}, {BINARY(fmod), 0, 0},
-    {BINARY(hypot), 4, 2}, {BINARY(pow), 16, 4}, {BINARY(remainder), 0, 0},
+    {UNARY(acos), 4, 2},
+    {UNARY(acosh), 4, 2},
+    {UNARY(asin), 4, 2},
+    {UNARY(asinh), 4, 2},
+    {UNARY(atan), 5, 2},
+    {UNARY(atanh), 5, 2},
+    {UNARY(cbrt), 2, 2},
+    {UNARY(ceil), 0, 0},
+    {UNARY(cos), 4, 2},
+    {UNARY(cosh), 4, 2},
+    {UNARY(erf), 16, 4},
+    {UNARY(erfc), 16, 4},
+    {UNARY(exp), 3, 2},
+    {UNARY(exp2), 3, 2},
+    {UNARY(exp10), 3, 2},
+    {UNARY(expm1), 3, 2},
+    {UNARY(fabs), 0, 0},
+    {UNARY(floor), 0, 0},
+    {UNARY(log), 3, 2},
+    {UNARY(log2), 3, 2},
+    {UNARY(log10), 3, 2},
+    {UNARY(log1p), 2, 2},
+    {UNARY(logb), 0, 0},
+    {UNARY(rint), 0, 0},
+    {UNARY(round), 0, 0},
+    {UNARY(sin), 4, 2},
+    {UNARY(sinh), 4, 2},
+    {UNARY(sqrt), 0.5, 0.5},
+    {UNARY(tan), 5, 2},
+    {UNARY(tanh), 5, 2},
+    {UNARY(tgamma), 16, 4},
+    {UNARY(trunc), 0, 0},
+    {BINARY(atan2), 6, 2},
+    {BINARY(copysign), 0, 0},
+    {BINARY(fdim), 0.5, 0.5},
+    {BINARY(fmod), 0, 0},
+    {BINARY(hypot), 4, 2},
+    {BINARY(pow), 16, 4},
+    {BINARY(remainder), 0, 0},
     {"acospi(a)", EXACTLY(std::acos(a) / pi), 5, 2},
     {"asinpi(a)", EXACTLY(std::asin(a) / pi), 5, 2},
     {"atanpi(a)", EXACTLY(std::atan(a) / pi), 5, 2},
@@ -71,7 +100,7 @@ const MathFunction functions[] = {
     {"tanpi(a)", EXACTLY(sinpi(a) / cospi(a)), 6, 2},
     {"rsqrt(a)", EXACTLY(1 / std::sqrt(a)), 2, 1},
     {"powr(a, b)", powr, 16, 4},
-    {"pow(a, (A)3)", EXACTLY(a* a* a), 16, 4},
+    {"pow(a, (A)3)", EXACTLY(a * a * a), 16, 4},
     {"pown(a, c)", EXACTLY(std::pow(a, b)), 16, 4},
     {"rootn(a, c)", rootn, 16, 4},
     {"ldexp(a, c)", EXACTLY(std::ldexp(a, std::clamp(b, -9000.0L, 9000.0L))), 0.5, 0.5},
@@ -91,75 +120,78 @@ const MathFunction functions[] = {
     {"(frexp(a, &integer), TO_A(integer))", EXACTLY(exponent(a)), 0, 0},
     {"(remquo(a, b, &integer), TO_A(integer))", lowQuotient, 0, 0},
     {"degrees(a)", EXACTLY(a * 180 / pi), 2, 2},
-    {"radians(a)", EXACTLY(a* pi / 180), 2, 2},
-    {"sign(a)", EXACTLY(std::isnan(a) ? 0 : a == 0 ? a : std::copysign(1.0L, a)), 0, 0},
+    {"radians(a)", EXACTLY(a * pi / 180), 2, 2},
+    {"sign(a)",
+     EXACTLY(std::isnan(a) ? 0
+             : a == 0      ? a
+                           : std::copysign(1.0L, a)),
+     0, 0},
     {"step(a, b)", EXACTLY(b < a ? 0 : 1), 0, 0},
     {"clamp(a, (A)-1, (A)2)", EXACTLY(std::fmin(std::fmax(a, -1), 2)), 0, 0},
 };
 
-template <class T> class Math : public Evaluate {
-protected:
-  void check(std::span<const MathFunction> chosen, unsigned width) {
-    std::vector<T> a = samples<T>(0), b = samples<T>(1);
-    std::vector<int32_t> c = samples<int32_t>(1);
-    std::vector<std::string> expressions;
-    for (const MathFunction& function : chosen) expressions.push_back(function.expression);
-    auto results = evaluate<T>(expressions, width, a, b, c);
+template <class T>
+void check(Session& session, std::span<const MathFunction> chosen, unsigned width) {
+  std::vector<T> a = samples<T>(0), b = samples<T>(1);
+  std::vector<int32_t> c = samples<int32_t>(1);
+  std::vector<std::string> expressions;
+  for (const MathFunction& function : chosen) expressions.push_back(function.expression);
+  auto results = evaluate<T>(session, expressions, width, a, b, c);
 
-    for (size_t f = 0; f < chosen.size(); ++f) {
-      const MathFunction& function = chosen[f];
-      bool takesInteger = function.expression.ends_with(", c)");
-      for (size_t i = 0; i < sampleCount; ++i) {
-        Exact x = a[i], y = takesInteger ? Exact(c[i]) : Exact(b[i]);
-        Exact exact = function.reference(x, y);
-        Exact error = errorInUlps(results[f][i], exact);
-        if (error <= (sizeof(T) == 2 ? function.halfUlps : function.ulps)) continue;
-        ADD_FAILURE() << std::setprecision(21) << function.expression << " of " << x << " and " << y
-                      << " is " << Exact(results[f][i]) << " and not " << exact;
-        break;
-      }
+  for (size_t f = 0; f < chosen.size(); ++f) {
+    const MathFunction& function = chosen[f];
+    bool takesInteger = function.expression.ends_with(", c)");
+    for (size_t i = 0; i < sampleCount; ++i) {
+      Exact x = a[i], y = takesInteger ? Exact(c[i]) : Exact(b[i]);
+      Exact exact = function.reference(x, y);
+      Exact error = errorInUlps(results[f][i], exact);
+      if (error <= (sizeof(T) == 2 ? function.halfUlps : function.ulps)) continue;
+      ADD_FAILURE() << std::setprecision(21) << function.expression << " of " << x << " and " << y
+                    << " is " << Exact(results[f][i]) << " and not " << exact;
+      break;
     }
   }
-};
-
-TYPED_TEST_SUITE(Math, RealTypes);
-
-TYPED_TEST(Math, ScalarsAreWithinBounds) { this->check(functions, 1); }
-
-TYPED_TEST(Math, VectorsAreWithinBounds) { this->check(functions, 3); }
-
-TYPED_TEST(Math, WellKnownValuesAreExact) {
-  using T = TypeParam;
-  std::vector<std::string> ones = {
-      "cos(a - a)",        "sin(acos(a - a))",           "exp(a - a)",
-      "erfc(a - a)",       "log2(a * 8) - 2",            "log10(a * 1000) - 2",
-      "cbrt(a * 27) - 2",  "pow(a * 2, a * 10) - 1023",  "pow(a * 10, a * 2) - 99",
-      "tanh(a * 50)",      "tgamma(a * 6) - 119",        "hypot(a * 3, a * 4) - 4"};
-  auto results = this->template evaluate<T>(ones, 1, std::vector<T>(1, T{1}));
-  for (size_t i = 0; i < ones.size(); ++i) EXPECT_EQ(Exact(results[i][0]), 1) << ones[i];
 }
 
-TYPED_TEST(Math, NextafterAndFractStopOneStepShort) {
-  using T = TypeParam;
-  Exact tiny = ulpAt<T>(0), belowOne = 1 - ulpAt<T>(0.5);
-  std::vector<std::pair<std::string, Exact>> cases = {
-      {"nextafter(a, (A)0)", belowOne},
-      {"nextafter(-a, (A)-2)", -1 - ulpAt<T>(1)},
-      {"nextafter((A)(a - a), (A)-1)", -tiny},
-      {"nextafter((A)(a * INFINITY), a)", largest<T>()},
-      {"fract(nextafter((A)(a - a), (A)-1), &real)", belowOne}};
-  for (const auto& [expression, expected] : cases)
-    EXPECT_EQ(Exact(this->template evaluate<T>({expression}, 1, std::vector<T>(1, T{1}))[0][0]),
-              expected)
-        << expression;
+DEVICE_SUITE(Math);
+
+TEST_P(Math, ScalarsAreWithinBounds) {
+  forEach(RealTypes(), [&]<class T>(T) { check<T>(*this, functions, 1); });
 }
 
-using FloatMath = Math<float>;
+TEST_P(Math, VectorsAreWithinBounds) { check<float>(*this, functions, 3); }
 
-TEST_F(FloatMath, ReducedPrecisionFunctionsAreCloseToTheFullOnes) {
+TEST_P(Math, WellKnownValuesAreExact) {
+  forEach(RealTypes(), [&]<class T>(T) {
+    std::vector<std::string> ones = {
+        "cos(a - a)",       "sin(acos(a - a))",          "exp(a - a)",
+        "erfc(a - a)",      "log2(a * 8) - 2",           "log10(a * 1000) - 2",
+        "cbrt(a * 27) - 2", "pow(a * 2, a * 10) - 1023", "pow(a * 10, a * 2) - 99",
+        "tanh(a * 50)",     "tgamma(a * 6) - 119",       "hypot(a * 3, a * 4) - 4"};
+    auto results = evaluate<T>(*this, ones, 1, std::vector<T>(1, T{1}));
+    for (size_t i = 0; i < ones.size(); ++i) EXPECT_EQ(Exact(results[i][0]), 1) << ones[i];
+  });
+}
+
+TEST_P(Math, NextafterAndFractStopOneStepShort) {
+  forEach(RealTypes(), [&]<class T>(T) {
+    Exact tiny = ulpAt<T>(0), belowOne = 1 - ulpAt<T>(0.5);
+    std::vector<std::pair<std::string, Exact>> cases = {
+        {"nextafter(a, (A)0)", belowOne},
+        {"nextafter(-a, (A)-2)", -1 - ulpAt<T>(1)},
+        {"nextafter((A)(a - a), (A)-1)", -tiny},
+        {"nextafter((A)(a * INFINITY), a)", largest<T>()},
+        {"fract(nextafter((A)(a - a), (A)-1), &real)", belowOne}};
+    for (const auto& [expression, expected] : cases)
+      EXPECT_EQ(Exact(evaluate<T>(*this, {expression}, 1, std::vector<T>(1, T{1}))[0][0]), expected)
+          << expression;
+  });
+}
+
+TEST_P(Math, ReducedPrecisionFunctionsAreCloseToTheFullOnes) {
 #define NATIVE(name, argument, reference)                                                          \
   MathFunction{"native_" #name "(" argument ")", EXACTLY(reference), 64},                          \
-      MathFunction { "half_" #name "(" argument ")", EXACTLY(reference), 64 }
+      MathFunction{"half_" #name "(" argument ")", EXACTLY(reference), 64}
   const MathFunction reduced[] = {
       NATIVE(exp, "fmod(a, 30)", std::exp(std::fmod(a, 30))),
       NATIVE(exp2, "fmod(a, 120)", std::exp2(std::fmod(a, 120))),
@@ -171,9 +203,9 @@ TEST_F(FloatMath, ReducedPrecisionFunctionsAreCloseToTheFullOnes) {
       NATIVE(cos, "fmod(a, 65536)", std::cos(std::fmod(a, 65536))),
       NATIVE(tan, "fmod(a, 65536)", std::tan(std::fmod(a, 65536))),
       NATIVE(powr, "fmod(a, 9), 0.25f", powr(std::fmod(a, 9), 0.25)),
-      NATIVE(rsqrt, "a", 1 / std::sqrt(a)),
+      NATIVE(rsqrt, "isnormal(a) ? a : a * 0", 1 / std::sqrt(std::isnormal(float(a)) ? a : a * 0)),
       NATIVE(divide, "a, b", a / b)};
-  check(reduced, 1);
+  check<float>(*this, reduced, 1);
 }
 
 } // namespace

@@ -60,11 +60,18 @@ typedef CAT(atomic_, T) Atomic;
   }
 
 #define ARITHMETIC(space)                                                                          \
-  FETCH(add, T, space) FETCH(sub, T, space) FETCH(min, T, space) FETCH(max, T, space)              \
-  FETCH(and, T, space) FETCH(or, T, space) FETCH(xor, T, space)
+  FETCH(add, T, space)                                                                             \
+  FETCH(sub, T, space)                                                                             \
+  FETCH(min, T, space)                                                                             \
+  FETCH(max, T, space)                                                                             \
+  FETCH(and, T, space)                                                                             \
+  FETCH(or, T, space)                                                                              \
+  FETCH(xor, T, space)
 
 // An atomic_uintptr_t is advanced by a ptrdiff_t.
-#define POINTER_ARITHMETIC(space) FETCH(add, S, space) FETCH(sub, S, space)
+#define POINTER_ARITHMETIC(space)                                                                  \
+  FETCH(add, S, space)                                                                             \
+  FETCH(sub, S, space)
 
 // An atomic_flag is an atomic_int.
 #define FLAGS(space)                                                                               \

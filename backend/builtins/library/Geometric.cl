@@ -55,14 +55,20 @@ BUILTIN T distance(Vector a, Vector b) { return lengthOf(widen(a) - widen(b)); }
 BUILTIN Vector normalize(Vector given) {
   Reals p = widen(given);
   Real sum = sumOfProducts(p, p);
+  Reals result = p * (1 / SQRT(sum));
   if (rarely(outOfRange(sum))) {
-    p *= scaleFor(sum);
-    if (sumOfProducts(p, p) == INFINITY)
-      p = COPYSIGN(ABS(p) == (Real)INFINITY ? (Reals)1 : (Reals)0, p);
-    sum = sumOfProducts(p, p);
-    sum = sum == 0 ? 1 : sum;
+    Real scale = scaleFor(sum);
+    Reals scaled = p * scale;
+    if (sumOfProducts(scaled, scaled) == INFINITY) {
+      p = scaled = COPYSIGN(ABS(p) == (Real)INFINITY ? (Reals)1 : (Reals)0, p);
+      scale = 1;
+    }
+    sum = sumOfProducts(scaled, scaled);
+    Real inverse = sum == 0 ? 1 : 1 / SQRT(sum);
+    // Scaled down first, small elements would lose bits.
+    result = scale > 1 ? scaled * inverse : p * inverse * scale;
   }
-  return CONVERT(p * (1 / SQRT(sum)), Vector);
+  return CONVERT(result, Vector);
 }
 
 #if N + 0 >= 3

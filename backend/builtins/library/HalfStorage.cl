@@ -22,7 +22,7 @@ EACH_WRITABLE_SPACE(DECLARE_WRITE)
 // The aligned functions space vectors of three by four.
 #define EACH_NAME(macro, verb, ...)                                                                \
   macro(CAT(verb##_half, N), N, __VA_ARGS__)                                                       \
-  macro(CAT(verb##a_half, N), vec_step(Halves), __VA_ARGS__)
+      macro(CAT(verb##a_half, N), vec_step(Halves), __VA_ARGS__)
 #else
 #define READ(p) *(p)
 #define WRITE(data, p) *(p) = data

@@ -65,16 +65,24 @@ HELPER uint4 toBits(float depth) { return (uint4)(as_uint(depth), 0, 0, 0); }
   BUILTIN Result get_image_##name(Image image) { return __image_size(__unwrap(image)).part; }
 
 #define SIZES_Line(Image) SIZE_QUERY(int, width, Image, x)
-#define SIZES_LineArray(Image) SIZES_Line(Image) SIZE_QUERY(size_t, array_size, Image, z)
+#define SIZES_LineArray(Image)                                                                     \
+  SIZES_Line(Image)                                                                                \
+  SIZE_QUERY(size_t, array_size, Image, z)
 #define SIZES_Plane(Image)                                                                         \
-  SIZES_Line(Image) SIZE_QUERY(int, height, Image, y) SIZE_QUERY(int2, dim, Image, xy)
-#define SIZES_PlaneArray(Image) SIZES_Plane(Image) SIZE_QUERY(size_t, array_size, Image, z)
+  SIZES_Line(Image)                                                                                \
+  SIZE_QUERY(int, height, Image, y)                                                                \
+  SIZE_QUERY(int2, dim, Image, xy)
+#define SIZES_PlaneArray(Image)                                                                    \
+  SIZES_Plane(Image)                                                                               \
+  SIZE_QUERY(size_t, array_size, Image, z)
 #define SIZES_Volume(Image)                                                                        \
-  SIZES_Line(Image) SIZE_QUERY(int, height, Image, y) SIZE_QUERY(int, depth, Image, z)             \
-      SIZE_QUERY(int4, dim, Image, xyzw)
+  SIZES_Line(Image)                                                                                \
+  SIZE_QUERY(int, height, Image, y)                                                                \
+  SIZE_QUERY(int, depth, Image, z)                                                                 \
+  SIZE_QUERY(int4, dim, Image, xyzw)
 
 #define QUERIES(Image, shape)                                                                      \
-  BUILTIN __attribute__((const)) ImagePointer __unwrap(Image);                       \
+  BUILTIN __attribute__((const)) ImagePointer __unwrap(Image);                                     \
   BUILTIN int get_image_channel_order(Image image) { return __image_format(__unwrap(image)).x; }   \
   BUILTIN int get_image_channel_data_type(Image image) {                                           \
     return __image_format(__unwrap(image)).y;                                                      \

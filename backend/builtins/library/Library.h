@@ -95,9 +95,7 @@ HELPER T choose(bool condition, T a, T b) { return condition ? a : b; }
 
 /// Fused where that is fast. Nothing else in the library is contracted.
 #define DEFINE_MAD(type)                                                                           \
-  HELPER type MAD(type a, type b, type c) {                                                        \
-    _Pragma("OPENCL FP_CONTRACT ON") return a * b + c;                                             \
-  }
+  HELPER type MAD(type a, type b, type c) { _Pragma("OPENCL FP_CONTRACT ON") return a * b + c; }
 DEFINE_MAD(half)
 DEFINE_MAD(float)
 DEFINE_MAD(double)

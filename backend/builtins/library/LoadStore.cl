@@ -7,7 +7,10 @@ EACH_VECTOR_WIDTH(DECLARE_LOOSE)
 
 // Clang would access a fourth element along with a vector of three.
 #define LOADS(space, ...)                                                                          \
-  LOAD(2, space) LOAD(4, space) LOAD(8, space) LOAD(16, space)                                     \
+  LOAD(2, space)                                                                                   \
+  LOAD(4, space)                                                                                   \
+  LOAD(8, space)                                                                                   \
+  LOAD(16, space)                                                                                  \
   BUILTIN VECTOR(T, 3) vload3(size_t offset, const space T* p) {                                   \
     p += 3 * offset;                                                                               \
     return (VECTOR(T, 3))(p[0], p[1], p[2]);                                                       \
@@ -19,7 +22,10 @@ EACH_VECTOR_WIDTH(DECLARE_LOOSE)
 EACH_SPACE(LOADS)
 
 #define STORES(space, ...)                                                                         \
-  STORE(2, space) STORE(4, space) STORE(8, space) STORE(16, space)                                 \
+  STORE(2, space)                                                                                  \
+  STORE(4, space)                                                                                  \
+  STORE(8, space)                                                                                  \
+  STORE(16, space)                                                                                 \
   BUILTIN void vstore3(VECTOR(T, 3) data, size_t offset, space T* p) {                             \
     p += 3 * offset;                                                                               \
     p[0] = data.x, p[1] = data.y, p[2] = data.z;                                                   \
@@ -45,5 +51,5 @@ EACH_WRITABLE_SPACE(STORES)
 #define COPIES(n, ...)                                                                             \
   COPY(VECTOR(T, n), local, global, 1, stride)                                                     \
   COPY(VECTOR(T, n), global, local, stride, 1)                                                     \
-  BUILTIN void prefetch(const global VECTOR(T, n)* p, size_t count) {}
+  BUILTIN void prefetch(const global VECTOR(T, n) * p, size_t count) {}
 EACH_WIDTH(COPIES)

@@ -60,8 +60,8 @@ HELPER uint4 load(ImagePointer image, enum Color color, int index) {
 }
 
 /// Never leaves the image, whatever the sampler: programs written for GPUs count on that.
-HELPER uint4 loadClamped(ImagePointer image, enum Shape shape, enum Color color, uint sampler, int x,
-                         int y, int z) {
+HELPER uint4 loadClamped(ImagePointer image, enum Shape shape, enum Color color, uint sampler,
+                         int x, int y, int z) {
   int column = CLAMP(x, 0, image->width - 1);
   int row = CLAMP(y, 0, image->height - 1);
   int slice = CLAMP(z, 0, image->depth - 1);
@@ -71,8 +71,8 @@ HELPER uint4 loadClamped(ImagePointer image, enum Shape shape, enum Color color,
   return outside & ADDRESS_MODE(sampler) == CLK_ADDRESS_CLAMP ? border : bits;
 }
 
-BUILTIN uint4 __image_read(Descriptor image, enum Shape shape, enum Color color, uint sampler, int x,
-                           int y, int z) {
+BUILTIN uint4 __image_read(Descriptor image, enum Shape shape, enum Color color, uint sampler,
+                           int x, int y, int z) {
   return loadClamped(image, shape, color, sampler, x, y, z);
 }
 
@@ -153,8 +153,8 @@ HELPER uint4 encode(ImagePointer image, enum Color color, uint4 bits) {
 
 HELPER uint merge(uint4 parts) { return parts.x | parts.y | parts.z | parts.w; }
 
-BUILTIN void __image_write(Descriptor image, enum Shape shape, enum Color color, int x, int y, int z,
-                           uint4 bits) {
+BUILTIN void __image_write(Descriptor image, enum Shape shape, enum Color color, int x, int y,
+                           int z, uint4 bits) {
   // The specification leaves such a write undefined, and GPUs drop it.
   if ((uint)x >= image->width | (hasRows(shape) & (uint)y >= image->height) |
       (hasSlices(shape) & (uint)z >= image->depth))

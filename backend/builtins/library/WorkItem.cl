@@ -6,7 +6,8 @@
 #define BY_DIMENSION(name, primitive, beyond)                                                      \
   BUILTIN size_t name(uint dimension) {                                                            \
     size_t x = primitive(0), y = primitive(1), z = primitive(2);                                   \
-    return choose(dimension == 0, x, choose(dimension == 1, y, choose(dimension == 2, z, beyond))); \
+    return choose(dimension == 0, x,                                                               \
+                  choose(dimension == 1, y, choose(dimension == 2, z, beyond)));                   \
   }
 
 BY_DIMENSION(get_global_id, __cruller_global_id, 0)
@@ -49,5 +50,9 @@ BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order
 }
 
 // An asynchronous copy is complete once every work-item has done its share.
-COLLECTIVE BUILTIN void wait_group_events(int count, private event_t* events) { __cruller_barrier(); }
-COLLECTIVE BUILTIN void wait_group_events(int count, generic event_t* events) { __cruller_barrier(); }
+COLLECTIVE BUILTIN void wait_group_events(int count, private event_t* events) {
+  __cruller_barrier();
+}
+COLLECTIVE BUILTIN void wait_group_events(int count, generic event_t* events) {
+  __cruller_barrier();
+}

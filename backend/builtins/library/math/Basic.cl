@@ -22,8 +22,12 @@ BUILTIN T rsqrt(T x) { return 1 / SQRT(x); }
 
 BUILTIN T fmin(T x, T y) { return __builtin_elementwise_minnum(x, y); }
 BUILTIN T fmax(T x, T y) { return __builtin_elementwise_maxnum(x, y); }
-BUILTIN T minmag(T x, T y) { return choose(ABS(x) < ABS(y), x, choose(ABS(y) < ABS(x), y, fmin(x, y))); }
-BUILTIN T maxmag(T x, T y) { return choose(ABS(x) > ABS(y), x, choose(ABS(y) > ABS(x), y, fmax(x, y))); }
+BUILTIN T minmag(T x, T y) {
+  return choose(ABS(x) < ABS(y), x, choose(ABS(y) < ABS(x), y, fmin(x, y)));
+}
+BUILTIN T maxmag(T x, T y) {
+  return choose(ABS(x) > ABS(y), x, choose(ABS(y) > ABS(x), y, fmax(x, y)));
+}
 BUILTIN T fdim(T x, T y) { return x <= y ? (T)0 : (T)(x - y); }
 
 BUILTIN T nan(U code) { return fromBits(bitsOf(NOT_A_NUMBER) | code & FRACTION_MASK); }

@@ -20,7 +20,8 @@ BUILTIN T exp(T), log(T), log1p(T), powr(T, T), sinpi(T);
 
 HELPER T stirlingSeries(T a) {
   T t = 1 / a, z = t * t;
-  return t * MAD(z, MAD(z, MAD(z, MAD(z, 1.0 / 1188, -1.0 / 1680), 1.0 / 1260), -1.0 / 360), 1.0 / 12);
+  return t *
+         MAD(z, MAD(z, MAD(z, MAD(z, 1.0 / 1188, -1.0 / 1680), 1.0 / 1260), -1.0 / 360), 1.0 / 12);
 }
 
 /// tgamma(x) is product / (1 + excess) from 1/2 on, and 1 / product / (1 + excess) below.

@@ -18,7 +18,8 @@ HELPER Pair preciseLog2(T f) {
   T third = cube.high * (1.0 / 3);
   T thirdLow = (FMA(third, -3.0, cube.high) + cube.low) * (1.0 / 3);
   Pair atanh = exactSum(s, third);
-  atanh.low += MAD(z, MAD(cube.high, POLYNOMIAL(atanhTail, z), MAD(z, sLow, sLow)), sLow + thirdLow);
+  atanh.low +=
+      MAD(z, MAD(cube.high, POLYNOMIAL(atanhTail, z), MAD(z, sLow, sLow)), sLow + thirdLow);
 #endif
   Pair product = exactProduct(atanh.high, (T)(2 * M_LOG2E));
   product.low = MAD(atanh.low, (T)(2 * M_LOG2E), MAD(atanh.high, 2 * LOG2_E_LOW, product.low));
@@ -74,7 +75,8 @@ BUILTIN T cbrt(T x) {
   T a = ABS(x) * (small ? (T)0x1p72 : (T)0x1p-72);
   // A third of the bits is a third of the logarithm, to within 4%.
   int top = (int)(bitsOf(a) >> (BITS(T) - 32)) * (1.0f / 3);
-  T root = fromBits(((U)top << (BITS(T) - 32)) + (U)((BIAS * 2.0 / 3 - 0.034) * (FRACTION_MASK + 1)));
+  T root =
+      fromBits(((U)top << (BITS(T) - 32)) + (U)((BIAS * 2.0 / 3 - 0.034) * (FRACTION_MASK + 1)));
   // Halley's steps treble the correct digits, and Newton's last one doubles them.
 #pragma unroll
   for (int i = 0; i < BY_TYPE(1, 2); ++i) {

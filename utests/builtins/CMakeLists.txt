@@ -1,0 +1,14 @@
+target_sources(
+  api-test PRIVATE ConversionTest.cpp CooperationTest.cpp GeometricTest.cpp IntegerTest.cpp MathTest.cpp
+                   PrintfTest.cpp RelationalTest.cpp SamplingTest.cpp)
+
+foreach(version CL1.2 CL3.0)
+  add_test(NAME builtins.overloads.${version}
+           COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/overloads.py $<TARGET_FILE:cruller-cc>
+                   ${LLVM_TOOLS_BINARY_DIR}/opt
+                   ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/opencl-c.h ${version})
+endforeach()
+
+# The baseline has no instructions to fuse, round or convert halves, and calls the host for them.
+add_test(NAME builtins.baseline COMMAND api-test --gtest_filter=Math.Scalars*/cpu:Conversions.Hal*/cpu)
+set_tests_properties(builtins.baseline PROPERTIES ENVIRONMENT CRULLER_CPU=x86-64)
