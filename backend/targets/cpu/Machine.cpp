@@ -21,7 +21,8 @@ StringRef tuningOf(const binary::Target& target) {
 
 /// Turns the features of the processor that is tuned for into exactly those of the target.
 std::string featuresOf(const binary::Target& target, StringRef tuning) {
-  SmallVector<StringRef> wanted, implied;
+  // LLVM's table leaves SSE2 out of baseline x86-64.
+  SmallVector<StringRef> wanted{"sse2"}, implied;
   X86::getFeaturesForCPU(target.processor, wanted);
   append_range(wanted, target.features);
   X86::getFeaturesForCPU(tuning, implied);
