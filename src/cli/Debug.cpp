@@ -47,6 +47,7 @@ int debug(const DebugArguments& arguments) {
   // No kernel exists before the program has run.
   initially("set breakpoint pending on");
   initially("set print thread-events off");
+  initially("set print inferior-events off");
   for (const std::string& kernel : arguments.kernels)
     if (kernel.empty() || kernel.find_first_of(" \t\r\n") != std::string::npos)
       throw std::runtime_error(fmt::format("--kernel takes one kernel's name, not '{}'", kernel));

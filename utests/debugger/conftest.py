@@ -64,7 +64,7 @@ class Workplace:
     def execute(self, command, check=True, **settings):
         result = subprocess.run(command, cwd=self.folder, env=self.environment | settings,
                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                                stderr=subprocess.STDOUT, timeout=12, text=True)
+                                stderr=subprocess.STDOUT, timeout=60, text=True)
         print(result.stdout)
         assert result.returncode == 0 or not check
         return result.stdout

@@ -93,11 +93,11 @@ def test_conditions_that_single_out_nobody_miss_no_stop(shared):
     assert stops(t.text) == [("run", "3"), ("run", "9"), ("copy", "5"), ("copy", "15")]
 
 
-def test_a_breakpoint_set_at_a_stop_widens_the_focus(shared):
-    t = shared.debug("build=tour.cl scale:64:4", "cl break scale item 7", "run", "tbreak twice",
-                     "continue", "watch -l out[40]", "up", "watch -l out[40]", "continue", "run")
-    assert [item for _, item in stops(t.text)] == ["7", "7", "40", "7"][:len(stops(t.text))]
-    assert "New value" in t.all("continue")[1]
+def test_what_is_set_at_a_stop_widens_the_focus_until_it_is_gone(shared):
+    t = shared.debug("build=tour.cl scale:64:4", "cl break scale item 7", "run", "watch -l out[40]",
+                     "continue", "delete 2", "tbreak twice", "continue", "cl kernels", "run")
+    assert [item for _, item in stops(t.text)] == ["7", "40", "41", "7"]
+    assert rows(t["cl kernels"])[1][:2] == ["scale", "groups with a breakpoint"]
 
 
 def test_kernels_outside_the_focus_run_at_full_speed(shared):
@@ -109,12 +109,31 @@ def test_kernels_outside_the_focus_run_at_full_speed(shared):
     assert ["copy", "all groups", f"{shared.folder}/tour.cl:20"] in rows(t["cl kernels"])
 
 
-def test_breaking_in_all_kernels_and_on_errors(shared):
-    t = shared.debug("build=tour.cl free:1 mistake splits:4:4 link=linked.cl,library.cl linked:1",
-                     "cl break kernels", "cl break errors", "run", "continue", "continue",
-                     "delete 1", "cl break errors", "disable", "enable 13", "continue")
-    assert stops(t["run"]) == [("free", "0")]
-    assert re.search(r"clCreateKernel: .*no_such_kernel.*\n#\d+ .* in makeMistake", t.all("continue")[0])
+def test_a_fault_outside_the_focus_is_explained(shared):
+    t = shared.debug("build=tour.cl wild:8:4", "cl break wild item 0", "run", "continue")
+    assert "SIGSEGV" in t["continue"] and "ran at full speed" in t["continue"]
+
+
+def test_breaking_in_all_kernels(shared):
+    t = shared.debug("build=tour.cl free:1 link=linked.cl,library.cl linked:1", "cl break kernels",
+                     "run", "continue", "continue")
+    assert stops(t.text) == [("free", "0"), ("linked", "0")]
+
+
+def test_breaking_on_errors(shared):
+    t = shared.debug("build=tour.cl mistake splits:4:4", "cl break errors", "run", "continue",
+                     "cl items", "continue")
+    assert re.search(r"clCreateKernel: .*no_such_kernel.*\n#\d+ .* in makeMistake", t["run"])
+    assert re.search(r"#\d+ .* in splits .*\n.*// other barrier", t.all("continue")[0])
+    assert [row[2:] for row in rows(t["cl items"])[2:4]] == [
+        ["at barrier", shared.place("one barrier")], ["running", shared.place("other barrier")]]
+
+
+def test_a_host_function_may_bear_the_name_of_a_kernel(own):
+    (own.folder / "k.cl").write_text("kernel void launch(global int* out) { *out = 1; }")
+    t = own.debug("build=k.cl launch:4 launch:4", "cl break launch item 2", "run", "continue",
+                  "continue")
+    assert re.findall(r"Breakpoint [\d.]+, launch \((\w+)", t.text) == ["out", "out"]
 
 
 def test_the_queue_shows_what_is_pending(shared):

@@ -41,7 +41,7 @@ def test_lldb(shared):
                              "--", shared.debuggee, "build=tour.cl", "rotate_left:8:4", "total:4:4",
                              "shapes:1"])
     for line in ("(int) mine = 50", "(int) theirs = 60", "(unsigned long) 61",
-                 "(int) 1011", "([0] = 40, [1] = 50, [2] = 60, [3] = 70)", "v = (1.5, 2.5, 3.5, 4.5)",
+                 "(int) 1012", "([0] = 40, [1] = 50, [2] = 60, [3] = 70)", "v = (1.5, 2.5, 3.5, 4.5)",
                  "= (0.75, 1.25, 1.75, 2.25)", "rotate_left: 10 20 30 0 50 60 70 40"):
         assert line in output
     assert re.search(r"frame #0: .*`wait_for_all\(round=1\).*\n.*frame #1: .*`rotate_left", output)

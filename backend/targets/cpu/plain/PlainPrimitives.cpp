@@ -5,7 +5,9 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Path.h>
 
 using namespace llvm;
@@ -97,6 +99,24 @@ void PlainPrimitives::callDriver(IRBuilderBase& builder, size_t offset, Value* s
                      statePointer(builder, offset), ArrayRef(&site, count));
 }
 
+/// lldb steps over a straight run of code by a breakpoint at its end, where it would take the first
+/// work-item that comes for its own. A call that stands alone between two jumps it follows instead,
+/// and then compares frames.
+void PlainPrimitives::callBarrier(IRBuilderBase& builder, Value* site) {
+  std::string code = formatv("mov %r13, %rdi; jmp 1f; 1: call *{0}(%r12); jmp 2f; "
+                             "2: call *{1}(%r12); jmp 3f; 3:",
+                             offsetof(PlainState, barrier), offsetof(PlainState, leaveBarrier));
+  std::string constraints = "{r12},{r13},~{memory},~{flags},~{rax},~{rcx},~{rdx},~{rsi},~{rdi}";
+  for (auto [file, first, last] : {std::tuple{"r", 8, 11}, {"xmm", 0, 31}, {"k", 0, 7}})
+    for (int number = first; number <= last; ++number)
+      constraints += ",~{" + (file + std::to_string(number)) + "}";
+  auto* type = FunctionType::get(builder.getVoidTy(), {pointer_, pointer_}, false);
+  builder.CreateCall(
+      InlineAsm::get(type, code, constraints, /*hasSideEffects=*/true, /*isAlignStack=*/true),
+      {builder.CreateLoad(pointer_, &state_), site});
+  builder.GetInsertBlock()->getParent()->addFnAttr(Attribute::NoRedZone);
+}
+
 /// Each call makes a new abi::Site, since the driver tells barriers apart by its address.
 Constant* PlainPrimitives::siteOf(const Instruction& instruction) {
   SmallString<128> path("?");
@@ -143,8 +163,7 @@ void PlainPrimitives::lowerAll() {
         continue;
       }
       if (primitive == Primitive::Barrier) {
-        callDriver(builder, offsetof(PlainState, barrier), siteOf(instruction));
-        callDriver(builder, offsetof(PlainState, leaveBarrier));
+        callBarrier(builder, siteOf(instruction));
       } else {
         bool hasDimension = !cast<CallInst>(instruction).arg_empty();
         instruction.replaceAllUsesWith(

@@ -34,6 +34,7 @@ public:
 private:
   llvm::Value* statePointer(llvm::IRBuilderBase& builder, size_t offset);
   void callDriver(llvm::IRBuilderBase& builder, size_t offset, llvm::Value* site = nullptr);
+  void callBarrier(llvm::IRBuilderBase& builder, llvm::Value* site);
   llvm::Constant* siteOf(const llvm::Instruction& instruction);
 
   llvm::Module& module_;

@@ -21,6 +21,7 @@ class CpuDevice(Device):
         self._focus = Focus(self._process)
         self._view = ParkedView(self._resume_shown_item)
         self._process.adopt_loaded()
+        gdb.events.stop.connect(self._explain_fault)
 
     def kernels(self) -> list[Kernel]:
         def describe(kernel: LoadedKernel) -> Kernel:
@@ -118,6 +119,17 @@ class CpuDevice(Device):
             for thread in gdb.selected_inferior().threads():
                 if thread.ptid[1] == state.thread:
                     thread.switch()
+
+    def _explain_fault(self, event: gdb.StopEvent) -> None:
+        if not isinstance(event, gdb.SignalEvent) or event.stop_signal not in ("SIGSEGV", "SIGBUS"):
+            return
+        frame = gdb.newest_frame()
+        program = gdb.solib_name(frame.pc())
+        if not frame.function() and not self.is_selected() and \
+                any(kernel.objfile.username == program for kernel in self._process.kernels()):
+            gdb.write("The fault is in a kernel, in a work-group that ran at full speed. To see its "
+                      "line, run again\nwithout --kernel and without breakpoints for single "
+                      "work-items.\n")
 
     def _resume_shown_item(self) -> None:
         """Runs on until the parked work-item that the user looks at has its turn."""

@@ -101,7 +101,7 @@ class Focus:
                     kernels = self._process.kernels_at(location.address)
                     if kernels:
                         yield _Trap(point, location.address, kernels, spot)
-                    elif spot and not self._process.is_kernel_code(location.address):
+                    elif spot and self._process.is_in_host(location):
                         # A namesake of the kernel, where the condition has no meaning.
                         self._switch(location, False)
 

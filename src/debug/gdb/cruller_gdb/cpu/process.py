@@ -37,9 +37,14 @@ class Process:
         state = State(self._state)
         return state if state.version == VERSION and state.kernel else None
 
-    def is_kernel_code(self, address: int) -> bool:
-        symtab = gdb.find_pc_line(address).symtab
-        return symtab is not None and "(Cruller;" in (symtab.producer or "")
+    @staticmethod
+    def is_in_host(location: gdb.BreakpointLocation) -> bool:
+        """False also for a location whose code has been unloaded."""
+        symtab = gdb.find_pc_line(location.address).symtab
+        if symtab is not None and "(Cruller;" in (symtab.producer or ""):
+            return False
+        symbol = gdb.execute(f"info symbol {location.address:#x}", to_string=True)
+        return location.function is not None and location.function.split("(")[0] in symbol
 
     def kernels_at(self, address: int) -> list[LoadedKernel]:
         """Those that may run the code at this address."""
