@@ -13,6 +13,7 @@ cruller_component(
   transform/MergeAccesses.cpp
   transform/OutlineLoops.cpp
   transform/Prepare.cpp
+  transform/SingleLane.cpp
   transform/Speculate.cpp
   transform/SplitInductions.cpp
   transform/WidenMasks.cpp

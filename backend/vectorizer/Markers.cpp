@@ -10,8 +10,9 @@ namespace {
 constexpr StringLiteral prefix = "tile.";
 
 /// In the order of the enumeration.
-constexpr StringLiteral names[] = {"item_index", "item_count", "width", "present", "first_lane",
-                                   "last_lane",  "first_row",  "any",   "active",  "require"};
+constexpr StringLiteral names[] = {"item_index", "item_count", "width",       "present",
+                                   "first_lane", "last_lane",  "active_lane", "first_row",
+                                   "any",        "active",     "require"};
 
 Type* resultOf(IRBuilderBase& builder, Marker marker, Value* operand) {
   if (marker == Marker::Active || marker == Marker::Require) return builder.getVoidTy();
@@ -52,7 +53,7 @@ CallInst* emit(IRBuilderBase& builder, Marker marker, Value* operand) {
     callee->setOnlyAccessesInaccessibleMemory();
   } else {
     callee->setDoesNotAccessMemory();
-    callee->setSpeculatable();
+    if (marker != Marker::ActiveLane) callee->setSpeculatable();
   }
   return builder.CreateCall(callee, arguments);
 }

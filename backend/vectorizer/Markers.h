@@ -9,16 +9,17 @@
 namespace cruller::vectorizer {
 
 enum class Marker {
-  ItemIndex, ///< i64 (): this work-item's number in its tile.
-  ItemCount, ///< i64 (): the size of the tile.
-  Width,     ///< i64 (): the length of a row.
-  Present,   ///< i1 (): whether this lane of a partly filled tile holds a work-item.
-  FirstLane, ///< T (T): the value in the first lane of this row.
-  LastLane,  ///< T (T): the value in the last lane of this row.
-  FirstRow,  ///< T (T): the value in this lane of the first row.
-  Any,       ///< i1 (i1): whether the value is true in any lane.
-  Active,    ///< void (i1): the rest of the block runs in these lanes only.
-  Require,   ///< void (i1): gives the tile up unless the value, the same along a row, is true.
+  ItemIndex,  ///< i64 (): this work-item's number in its tile.
+  ItemCount,  ///< i64 (): the size of the tile.
+  Width,      ///< i64 (): the length of a row.
+  Present,    ///< i1 (): whether this lane of a partly filled tile holds a work-item.
+  FirstLane,  ///< T (T): the value in the first lane of this row.
+  LastLane,   ///< T (T): the value in the last lane of this row.
+  ActiveLane, ///< T (T): the value in the first active lane of this row.
+  FirstRow,   ///< T (T): the value in this lane of the first row.
+  Any,        ///< i1 (i1): whether the value is true in any lane.
+  Active,     ///< void (i1): the rest of the block runs in these lanes only.
+  Require,    ///< void (i1): gives the tile up unless the value, the same along a row, is true.
 };
 
 std::optional<Marker> markerOf(const llvm::Value* value);

@@ -5,6 +5,7 @@
 #include "vectorizer/transform/MergeAccesses.h"
 #include "vectorizer/transform/OutlineLoops.h"
 #include "vectorizer/transform/Prepare.h"
+#include "vectorizer/transform/SingleLane.h"
 #include "vectorizer/transform/Speculate.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -109,6 +110,7 @@ Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {
 Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partial) {
   Axis axis = Axis::lanes(orientation.lanes);
   BlockOrder order(function);
+  scalarizeSingleLanes(order, Shapes(order, axis));
   AAResults& aliases = optimizer.analyses().getResult<AAManager>(function);
   BufferLimits bufferLimits = mergeAccesses(order, Shapes(order, axis), aliases, !partial);
 

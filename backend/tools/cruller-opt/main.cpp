@@ -9,7 +9,9 @@
 #include "targets/cpu/fast/Regions.h"
 #include "vectorizer/transform/Linearize.h"
 #include "vectorizer/transform/MergeAccesses.h"
+#include "vectorizer/transform/OutlineLoops.h"
 #include "vectorizer/transform/Prepare.h"
+#include "vectorizer/transform/SingleLane.h"
 #include "vectorizer/transform/Speculate.h"
 #include "vectorizer/transform/SplitInductions.h"
 #include "vectorizer/transform/WidenMasks.h"
@@ -87,6 +89,8 @@ const std::map<StringRef, void (*)(Subject&)> ownPasses{
        s.withShapes(
            [&](auto& order, auto& shapes) { mergeAccesses(order, shapes, s.aliases(), false); });
      }},
+    {"single-lanes", [](Subject& s) { s.withShapes(scalarizeSingleLanes); }},
+    {"outline-loops", [](Subject& s) { outlineScalarLoops(*s.function, {}); }},
     {"linearize", linearizeSubject},
     {"widen",
      [](Subject& s) {

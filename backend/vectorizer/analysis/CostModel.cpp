@@ -18,7 +18,7 @@ constexpr double vectorsPerCycle = 2.5;
 constexpr double instructionsPerCycle = 4;
 
 /// How far ahead the core finds independent work by itself.
-constexpr double lookAhead = 48;
+constexpr double lookAhead = 32;
 
 /// The scalar instructions that move on to the next tile.
 constexpr double tileOverhead = 12;
@@ -29,11 +29,6 @@ bool isCold(const BasicBlock& block) {
   });
 }
 
-bool usesDivider(const Instruction& instruction) {
-  return instruction.getOpcode() == Instruction::FDiv || instruction.isIntDivRem() ||
-         match(&instruction, m_Sqrt(m_Value()));
-}
-
 bool isRotate(const Instruction& instruction) {
   return match(&instruction, m_FShl(m_Value(), m_Value(), m_Value())) ||
          match(&instruction, m_FShr(m_Value(), m_Value(), m_Value()));
@@ -41,10 +36,15 @@ bool isRotate(const Instruction& instruction) {
 
 } // namespace
 
+bool usesDivider(const Instruction& instruction) {
+  return instruction.getOpcode() == Instruction::FDiv || instruction.isIntDivRem() ||
+         match(&instruction, m_Sqrt(m_Value()));
+}
+
 double costOf(AccessPattern pattern) {
   switch (pattern) {
   case AccessPattern::Uniform: return 1;
-  case AccessPattern::Contiguous: return 1.5;
+  case AccessPattern::Contiguous: return 2;
   case AccessPattern::Spaced: return 5;
   case AccessPattern::Scattered: return 16;
   }
@@ -171,11 +171,13 @@ CostModel::Counts CostModel::count(const Span& span, Tile tile) const {
   for (const Operation& operation : span.operations) {
     double cost = operation.cost * (operation.perRow ? tile.rows : 1);
     if (operation.kind == Operation::Scalar)
-      counts.scalar += cost;
+      counts.scalar += cost * (operation.perRow && tile.rows > 1 ? 1.5 : 1); // They spill.
     else if (operation.kind == Operation::Vector)
-      counts.vector += cost * registersFor(operation.bits, tile);
-    else // Past eight lanes, their addresses no longer fit in registers.
-      counts.vector += cost * tile.width() * (tile.width() > 8 ? 1.1 : 1);
+      counts.vector +=
+          cost * registersFor(operation.bits, tile) *
+          (tile.lanes > unit.lanes && operation.bits * tile.lanes > 16 * unit.bytes() ? 2 : 1);
+    else
+      counts.vector += cost * tile.width();
   }
   return counts;
 }
@@ -197,12 +199,12 @@ double CostModel::cyclesPerItem(Tile tile) const {
     // One register is left for constants and broadcasts.
     if (int needed = pressure(span, tile) + 1; needed > int(unit.registers)) {
       double excess = needed - int(unit.registers);
-      vector += 2 * excess + 0.4 * vector * excess / needed;
+      vector += (span.weight > 1 && vector < 64 ? 3 : 1) * excess + 0.25 * vector * excess / needed;
     }
     double throughput =
         std::max(vector / vectorsPerCycle, (vector + scalar) / instructionsPerCycle);
     double latency = std::max(span.recurrence, span.criticalPath / (1 + lookAhead / (vector + 1)));
-    double cycles = std::max(throughput, latency) + 0.25 * std::min(throughput, latency);
+    double cycles = std::hypot(throughput, latency);
     // Each lane waits for the slowest.
     if (span.diverges) cycles *= 1 + 0.15 * std::log2(tile.width());
     total += span.weight * cycles;

@@ -10,6 +10,8 @@ namespace cruller::vectorizer {
 /// In instructions, roughly, for one register's worth of lanes.
 double costOf(AccessPattern pattern);
 
+bool usesDivider(const llvm::Instruction& instruction);
+
 class CostModel {
 public:
   CostModel(const BlockOrder& order, Orientation orientation, VectorUnit unit);

@@ -80,6 +80,7 @@ std::optional<Shape> Shapes::ofSource(const CallInst& call) const {
   case Marker::Present: return axis.kind == Axis::Rows ? Shape::uniform() : Shape::varying();
   case Marker::FirstLane:
   case Marker::LastLane:
+  case Marker::ActiveLane:
   case Marker::Any: return alongLanes ? Shape::uniform() : of(call.getArgOperand(0));
   case Marker::FirstRow: return alongLanes ? of(call.getArgOperand(0)) : Shape::uniform();
   default: return Shape::uniform();

@@ -74,9 +74,10 @@ Tile chooseTile(const BlockOrder& order, Orientation orientation, VectorUnit uni
   // A larger tile leaves more to the border's code, takes longer to build, and in the end outgrows
   // the cache of decoded instructions. An odd number of lanes makes shuffles and masks clumsy.
   auto score = [&](Tile tile) {
-    constexpr double largeCode = 12'000;
-    return model.cyclesPerItem(tile) * (1 + 0.04 * std::log2(tile.size())) *
-           (1 + model.codeSize(tile) / largeCode) * (tile.lanes == unit.lanes ? 1 : 1.2);
+    constexpr double largeCode = 5000;
+    return model.cyclesPerItem(tile) * (1 + 0.03 * std::log2(tile.size())) *
+           (1 + std::pow(model.codeSize(tile) / largeCode, 2)) *
+           (tile.lanes == unit.lanes ? 1 : 1.2);
   };
 
   Tile best{2};

@@ -5,6 +5,7 @@
 #include "vectorizer/transform/Linearize.h"
 
 #include "vectorizer/Markers.h"
+#include "vectorizer/analysis/CostModel.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -169,7 +170,7 @@ private:
       if (const Value* address = getLoadStorePointerOperand(&instruction);
           address && isa<AllocaInst>(address))
         continue;
-      if (instruction.mayReadFromMemory() || instruction.isIntDivRem() ||
+      if (instruction.mayReadFromMemory() || usesDivider(instruction) ||
           !isSafeToSpeculativelyExecute(&instruction) || ++size > unguardedBlockSize)
         return false;
     }

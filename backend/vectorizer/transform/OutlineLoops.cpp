@@ -43,9 +43,12 @@ bool chasesLoads(const Loop& loop, const Shapes& shapes) {
 bool mostlyGathers(const Loop& loop, const Shapes& shapes) {
   double gathers = 0, others = 0;
   for (Instruction* instruction : instructionsOf(loop)) {
-    if (actsPerItem(*instruction) || (isa<LoadInst, StoreInst>(instruction) &&
-                                      patternOf(*instruction, shapes) == AccessPattern::Scattered))
-      gathers += costOf(AccessPattern::Scattered);
+    std::optional<AccessPattern> pattern;
+    if (isa<LoadInst, StoreInst>(instruction)) pattern = patternOf(*instruction, shapes);
+    if (pattern == AccessPattern::Scattered)
+      gathers += costOf(*pattern);
+    else if (pattern == AccessPattern::Contiguous)
+      others += 8; // One work-item after another would fetch each cache line many times.
     else if (!isa<GetElementPtrInst, CastInst, PHINode>(instruction) &&
              !shapes.isUniform(instruction))
       others += elementsOf(instruction->getType());

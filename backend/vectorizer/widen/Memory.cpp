@@ -99,11 +99,10 @@ public:
                                      alignment, b.mask(part)));
       return;
     }
-    if (b.isMasked()) return storeEachLane(value);
     for (auto [lane, at] : enumerate(laneAddresses()))
       store(fields
                 ? b.CreateShuffleVector(records, createSequentialMask(lane * elements, elements, 0))
-                : b.at(value, b.lane(part, lane)),
+                : b.at(value, {part.row, part.chunk, b.getInt32(lane), !b.isMasked()}),
             at);
   }
 

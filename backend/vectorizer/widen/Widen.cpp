@@ -206,6 +206,7 @@ private:
     case Marker::Width: return b.getInt64(b.tile.width());
     case Marker::FirstLane: return b.at(operand, {row, {}, b.getInt32(0), false});
     case Marker::LastLane: return b.at(operand, {row, {}, b.getInt32(b.tile.width() - 1), false});
+    case Marker::ActiveLane: return b.at(operand, {row, {}, b.firstActive(row).index, false});
     case Marker::FirstRow: return b.scalar(operand, 0);
     case Marker::Any: return b.any(operand, row);
     default: llvm_unreachable("the marker has no scalar form");
