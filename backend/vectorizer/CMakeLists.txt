@@ -18,6 +18,7 @@ cruller_component(
   transform/SplitInductions.cpp
   transform/WidenMasks.cpp
   widen/Arithmetic.cpp
+  widen/Calls.cpp
   widen/Memory.cpp
   widen/TileBuilder.cpp
   widen/Transpose.cpp

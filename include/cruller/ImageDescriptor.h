@@ -15,6 +15,17 @@ enum ChannelEncoding {
   ChannelFloat,
 };
 
+/// The commonest formats have code of their own at each read and write.
+enum PixelLayout {
+  /// CL_RGBA with channels of 32 bits.
+  LayoutFourWords,
+  /// CL_R or CL_DEPTH with a channel of 32 bits.
+  LayoutOneWord,
+  /// CL_RGBA with CL_UNORM_INT8 or CL_UNSIGNED_INT8.
+  LayoutFourBytes,
+  LayoutOther,
+};
+
 /// An image format as numbers to compute with, so that one short piece of code reads them all.
 /// The arrays hold red, green, blue and alpha.
 struct PixelFormat {
@@ -32,6 +43,7 @@ struct PixelFormat {
   /// The bits of the 1 that a read returns for a missing alpha, or else zero.
   uint32_t missingAlpha;
   uint32_t encoding;
+  uint32_t layout;
   /// In bytes: 1, 2, 4, 8 or 16.
   uint32_t size;
   /// The cl_channel_order and cl_channel_type.

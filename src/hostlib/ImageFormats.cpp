@@ -82,6 +82,13 @@ constexpr void place(PixelFormat& format, size_t component, uint32_t shift, uint
   format.scale[component] = 1 / format.unit[component];
 }
 
+constexpr PixelLayout layoutOf(const ChannelOrder& order, const ChannelType& type) {
+  if (order.name == CL_RGBA && type.bits == 32) return LayoutFourWords;
+  if (order.name == CL_RGBA && type.bits == 8 && !type.isSigned) return LayoutFourBytes;
+  return order.stored == "r" && order.repeated.empty() && type.bits == 32 ? LayoutOneWord
+                                                                          : LayoutOther;
+}
+
 constexpr uint32_t floatOne = std::bit_cast<uint32_t>(1.0f);
 
 constexpr PixelFormat describe(const ChannelOrder& order, const ChannelType& type) {
@@ -90,6 +97,7 @@ constexpr PixelFormat describe(const ChannelOrder& order, const ChannelType& typ
   format.type = type.name;
   format.size = order.stored.size() * type.bits / 8;
   format.encoding = type.encoding;
+  format.layout = layoutOf(order, type);
   for (size_t i = 0; i < order.stored.size(); ++i)
     place(format, components.find(order.stored[i]), i * type.bits, type.bits, type.isSigned);
   for (char name : order.repeated) {
@@ -103,6 +111,7 @@ constexpr PixelFormat describe(const ChannelOrder& order, const ChannelType& typ
 constexpr PixelFormat describe(const PackedType& type) {
   PixelFormat format{.missingAlpha = floatOne,
                      .encoding = ChannelNormalized,
+                     .layout = LayoutOther,
                      .size = type.size,
                      .order = CL_RGB,
                      .type = type.name};

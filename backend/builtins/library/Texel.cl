@@ -1,19 +1,10 @@
-// Addressing, filtering and pixel formats. All branches here depend only on the image and the
-// sampler, which are the same for all work-items. The code is inlined at each read, so formats
-// share it wherever numbers from the descriptor can stand in for branches.
+// Addressing and filtering, and the commonest pixel formats. This is inlined at each read and
+// write, so it must stay small. Its branches depend only on the image and the sampler, which are
+// the same for all work-items.
 #include "Texel.h"
 
 #define ADDRESS_MODE(sampler) ((sampler) & 0xE)
 
-// An image made from the application's memory need not be aligned to its pixels.
-typedef uint4 Words4 __attribute__((aligned(1)));
-typedef uint2 Words2 __attribute__((aligned(1)));
-typedef uint Word __attribute__((aligned(1)));
-typedef float4 Floats4 __attribute__((aligned(1)));
-
-#define FORMAT(field) (*(const global Words4*)image->format.field)
-#define FORMAT_FLOATS(field) (*(const global Floats4*)image->format.field)
-#define PIXEL(Type) ((global Type*)image->address)[index]
 #define CONVERT __builtin_convertvector
 
 HELPER bool hasRows(enum Shape shape) { return shape >= Plane; }
@@ -24,39 +15,15 @@ HELPER int indexOf(ImagePointer image, enum Shape shape, int x, int y, int z) {
          (hasSlices(shape) ? z * image->slicePitch : 0);
 }
 
-/// Of a pixel of up to 8 bytes.
-HELPER uint4 loadComponents(ImagePointer image, int index) {
-  uint size = image->format.size;
-  uint2 words = 0;
-  if (size == 4) {
-    words.x = PIXEL(Word);
-  } else if (size == 8) {
-    words = PIXEL(Words2);
-  } else {
-    // Processors gather nothing smaller than words. An aligned one never crosses into a new page.
-    uint offset = (index << (size - 1)) + (uint)(image->address & 3);
-    words.x = ((global uint*)(image->address & ~3ul))[offset / 4] >> offset % 4 * 8;
-  }
-  uint4 shift = FORMAT(shift);
-  return (shift < 32 ? words.xxxx : words.yyyy) >> shift & FORMAT(mask);
-}
-
 HELPER uint4 load(ImagePointer image, enum Color color, int index) {
-  if (image->format.size == 16) return PIXEL(Words4);
-  uint4 bits = loadComponents(image, index);
-  int4 integers = as_int4((bits ^ FORMAT(signBit)) - FORMAT(signBit));
-  if (color == Ints) {
-    bits = as_uint4(integers);
-  } else if (color == Floats && rarely(image->format.encoding != ChannelFloat)) {
-    if (rarely(image->format.encoding == ChannelHalf)) {
-      bits = as_uint4(CONVERT(as_half4(CONVERT(bits, ushort4)), float4));
-    } else {
-      float4 scaled = CONVERT(integers, float4) * FORMAT_FLOATS(scale);
-      bits = as_uint4(scaled > -1 ? scaled : -1);
-    }
-  }
-  bits.w |= image->format.missingAlpha;
-  return bits;
+  uint layout = image->format.layout;
+  if (layout == LayoutFourWords) return PIXEL(Words4);
+  if (layout == LayoutOther) return __pixel_load(image, index);
+  uint word = PIXEL(Word);
+  if (color == Ints || rarely(layout == LayoutOneWord))
+    return (uint4)(word, 0, 0, color == Floats ? as_uint(1.0f) : 1);
+  uint4 bytes = (uint4)(word, word >> 8, word >> 16, word >> 24) & 0xFF;
+  return color == Floats ? as_uint4(CONVERT(as_int4(bytes), float4) * (1.0f / 0xFF)) : bytes;
 }
 
 /// Never leaves the image, whatever the sampler: programs written for GPUs count on that.
@@ -137,44 +104,23 @@ BUILTIN uint4 __image_read(Descriptor image, enum Shape shape, enum Color color,
   return as_uint4(sum);
 }
 
-HELPER uint4 encode(ImagePointer image, enum Color color, uint4 bits) {
-  int4 lowest = as_int4(-FORMAT(signBit));
-  if (color == Uints) return MIN(bits, FORMAT(mask));
-  if (color == Ints) return as_uint4(CLAMP(as_int4(bits), lowest, ~lowest));
-  if (rarely(image->format.encoding == ChannelFloat)) return bits;
-  float4 value = as_float4(bits);
-  if (rarely(image->format.encoding == ChannelHalf))
-    return CONVERT(as_ushort4(CONVERT(value, half4)), uint4);
-  float4 low = CONVERT(lowest, float4), high = FORMAT_FLOATS(unit);
-  float4 scaled = value == value ? value * high : 0;
-  scaled = scaled > low ? scaled : low;
-  return as_uint4(CONVERT(RINT(scaled < high ? scaled : high), int4));
-}
-
-HELPER uint merge(uint4 parts) { return parts.x | parts.y | parts.z | parts.w; }
-
-BUILTIN void __image_write(Descriptor image, enum Shape shape, enum Color color, int x, int y,
-                           int z, uint4 bits) {
+BUILTIN void __image_write(Descriptor image, enum Shape shape, int x, int y, int z, uint4 bits) {
   // The specification leaves such a write undefined, and GPUs drop it.
   if ((uint)x >= image->width | (hasRows(shape) & (uint)y >= image->height) |
       (hasSlices(shape) & (uint)z >= image->depth))
     return;
   int index = indexOf(image, shape, x, y, z);
-  uint size = image->format.size;
-  if (size == 16) {
+  if (image->format.layout == LayoutFourWords) {
     PIXEL(Words4) = bits;
     return;
   }
-  uint4 shift = FORMAT(shift);
-  uint4 placed = (encode(image, color, bits) & FORMAT(writeMask)) << shift;
-  if (size == 4)
-    PIXEL(Word) = merge(placed);
-  else if (size == 8)
-    PIXEL(Words2) = (uint2)(merge(shift < 32 ? placed : 0), merge(shift < 32 ? 0 : placed));
-  else if (size == 2)
-    PIXEL(ushort) = merge(placed);
+  uint2 words = bits.xy;
+  if (image->format.layout != LayoutOneWord)
+    words = __pixel_encode(image, bits.x, bits.y, bits.z, bits.w);
+  if (image->format.size == 4)
+    PIXEL(Word) = words.x;
   else
-    PIXEL(uchar) = merge(placed);
+    __pixel_store(image, index, words.x, words.y);
 }
 
 BUILTIN int4 __image_size(Descriptor image) {

@@ -3,6 +3,7 @@
 #include "passes/Primitives.h"
 #include "vectorizer/Markers.h"
 #include "vectorizer/widen/Arithmetic.h"
+#include "vectorizer/widen/Calls.h"
 #include "vectorizer/widen/Memory.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -77,9 +78,26 @@ private:
       return widenLoad(b, *load);
     }
     for (Part part : b.partsOf(&instruction)) {
-      Value* wide = widenArithmetic(b, instruction, part);
+      Value* wide = throughWideCall(instruction, part);
+      if (!wide) wide = widenArithmetic(b, instruction, part);
       b.setVector(&instruction, part, wide ? wide : laneByLane(instruction, part));
     }
+  }
+
+  /// For a call, and for an element of what it returns.
+  Value* throughWideCall(Instruction& instruction, Part part) {
+    if (auto* call = dyn_cast<CallInst>(&instruction)) {
+      Fields fields = widenCall(b, *call, part);
+      if (fields.empty()) return nullptr;
+      Value* records = recordsFromFields(b, fields);
+      callResults[records] = std::move(fields);
+      return records;
+    }
+    auto* element = dyn_cast<ExtractElementInst>(&instruction);
+    if (!element || !isa<CallInst>(element->getVectorOperand())) return nullptr;
+    Fields fields = callResults.lookup(b.vector(element->getVectorOperand(), part));
+    auto* index = dyn_cast<ConstantInt>(element->getIndexOperand());
+    return index && !index->uge(fields.size()) ? fields[index->getZExtValue()] : nullptr;
   }
 
   Value* firstLaneOf(Instruction& instruction, unsigned row) {
@@ -280,6 +298,7 @@ private:
   TileBuilder b;
   Widened result{};
   DenseMap<BasicBlock*, BasicBlock*> starts, ends;
+  DenseMap<Value*, Fields> callResults;
   BasicBlock* givenUp = nullptr;
 };
 
