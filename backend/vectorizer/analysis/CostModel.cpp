@@ -171,13 +171,13 @@ CostModel::Counts CostModel::count(const Span& span, Tile tile) const {
   for (const Operation& operation : span.operations) {
     double cost = operation.cost * (operation.perRow ? tile.rows : 1);
     if (operation.kind == Operation::Scalar)
-      counts.scalar += cost * (operation.perRow && tile.rows > 1 ? 1.5 : 1); // They spill.
+      counts.scalar += cost * (operation.perRow && tile.rows > 1 ? 1.3 : 1); // They spill.
     else if (operation.kind == Operation::Vector)
       counts.vector +=
           cost * registersFor(operation.bits, tile) *
           (tile.lanes > unit.lanes && operation.bits * tile.lanes > 16 * unit.bytes() ? 2 : 1);
-    else
-      counts.vector += cost * tile.width();
+    else // Ever more of their addresses spill.
+      counts.vector += cost * tile.width() * (1 + 0.06 * std::log2(tile.width()));
   }
   return counts;
 }
@@ -199,7 +199,8 @@ double CostModel::cyclesPerItem(Tile tile) const {
     // One register is left for constants and broadcasts.
     if (int needed = pressure(span, tile) + 1; needed > int(unit.registers)) {
       double excess = needed - int(unit.registers);
-      vector += (span.weight > 1 && vector < 64 ? 3 : 1) * excess + 0.25 * vector * excess / needed;
+      vector += (span.weight > 1 && span.criticalPath < 32 ? 4 : 1) * excess +
+                0.25 * vector * excess / needed;
     }
     double throughput =
         std::max(vector / vectorsPerCycle, (vector + scalar) / instructionsPerCycle);

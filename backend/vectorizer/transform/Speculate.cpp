@@ -39,7 +39,9 @@ public:
       for (Instruction* instruction : to_vector(make_pointer_range(*block)))
         if (Value* simpler = simplify(*instruction))
           replacements.emplace_back(instruction, simpler);
-    for (auto [instruction, simpler] : replacements) instruction->replaceAllUsesWith(simpler);
+    // A later one may be replaced by an earlier one.
+    for (auto [instruction, simpler] : reverse(replacements))
+      instruction->replaceAllUsesWith(simpler);
     return !replacements.empty();
   }
 
@@ -78,7 +80,10 @@ private:
   }
 
   Value* simplify(Instruction& instruction) {
-    if (instruction.use_empty() || !shapes.of(&instruction).isVarying()) return nullptr;
+    Shape shape = shapes.of(&instruction);
+    bool wrapsOften =
+        shape.bits() < trustedAddressBits && match(&instruction, m_And(m_Value(), m_LowBitMask()));
+    if (instruction.use_empty() || !(shape.isVarying() || wrapsOften)) return nullptr;
     if (isa<ICmpInst>(instruction) && isLikelyUniform(instruction))
       return expectUniform(instruction);
     if (auto* select = dyn_cast<SelectInst>(&instruction)) return simplifySelect(*select);

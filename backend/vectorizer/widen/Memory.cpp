@@ -174,13 +174,12 @@ private:
   /// The lane from which a stride counts. It holds between active lanes only, since the index of
   /// another may have wrapped.
   Lane anchor() {
-    return b.isMasked()
-               ? b.firstActive(part.row)
-               : Lane{part.row,
-                      {},
-                      b.getInt32(stride && !b.shapes.of(address).isVarying() ? 0
-                                                                             : part.chunk * lanes)};
+    if (b.isMasked()) return b.firstActive(part.row);
+    return {part.row, {}, b.getInt32(isStrideKnown() ? 0 : part.chunk * lanes)};
   }
+
+  /// As opposed to found at run time, for this part alone.
+  bool isStrideKnown() const { return trustedStride(b.shapes.of(address)).has_value(); }
 
   /// The address with another value in the place of its index.
   Value* addressWith(Value* from, Value* index, Value* replacement) {
@@ -197,7 +196,7 @@ private:
 
     // An index into a buffer of half the trusted size is small, so a large one has wrapped below 0.
     if (auto indexed = asIndexed(address, b.shapes);
-        indexed && indexed->isInBounds && shape.isStrided() && b.isMasked()) {
+        indexed && indexed->isInBounds && isStrideKnown() && b.isMasked()) {
       Value* index = b.scalar(indexed->index, part.row);
       unsigned bits =
           std::min(b.shapes.of(indexed->index).bits(), index->getType()->getIntegerBitWidth());
