@@ -21,7 +21,7 @@ cruller_runtime_component(
   Queue.cpp
   Sampler.cpp
   Unsupported.cpp
-  USES cruller_core cruller_cpu_driver)
+  USES cruller_core cruller_cpu_driver cruller_cuda_driver)
 set_source_files_properties(Platform.cpp PROPERTIES COMPILE_DEFINITIONS
                                                     CRULLER_VERSION="${PROJECT_VERSION}")
 

@@ -40,6 +40,23 @@ void writeAbsent(InfoWriter& out, cl_device_info name) {
   }
 }
 
+/// cl_khr_pci_bus_info and cl_khr_device_uuid.
+void writeIdentity(InfoWriter& out, const Capabilities& device, cl_device_info name) {
+  if (name == CL_DEVICE_PCI_BUS_INFO_KHR && device.pciAddress)
+    return out.writeList<cl_uint>(*device.pciAddress);
+  if (!device.uuid) return writeAbsent(out, name);
+  switch (name) {
+  case CL_DEVICE_UUID_KHR: return out.writeList<cl_uchar>(*device.uuid);
+  case CL_DRIVER_UUID_KHR:
+    return out.writeList<char>({binary::hashOf(api::openClVersion()).data(), CL_UUID_SIZE_KHR});
+  // Only Windows has these.
+  case CL_DEVICE_LUID_VALID_KHR: return out.write<cl_bool>(false);
+  case CL_DEVICE_LUID_KHR: return out.write<std::array<cl_uchar, CL_LUID_SIZE_KHR>>({});
+  case CL_DEVICE_NODE_MASK_KHR: return out.write<cl_uint>(0);
+  default: return writeAbsent(out, name);
+  }
+}
+
 void writeImages(InfoWriter& out, const Capabilities& device, cl_device_info name) {
   auto limit = [&](size_t value) { return device.hasImages() ? value : 0; };
   switch (name) {
@@ -58,7 +75,7 @@ void writeImages(InfoWriter& out, const Capabilities& device, cl_device_info nam
   case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return out.write<size_t>(limit(Image::maxArraySize));
   case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
   case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return out.write<cl_uint>(limit(1));
-  default: return writeAbsent(out, name);
+  default: return writeIdentity(out, device, name);
   }
 }
 
@@ -95,7 +112,7 @@ void writeMemory(InfoWriter& out, const Capabilities& device, cl_device_info nam
   switch (name) {
   case CL_DEVICE_ADDRESS_BITS: return out.write<cl_uint>(64);
   case CL_DEVICE_ENDIAN_LITTLE: return out.write<cl_bool>(true);
-  case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return out.write<cl_bool>(false);
+  case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return out.write<cl_bool>(device.correctsErrors);
   case CL_DEVICE_HOST_UNIFIED_MEMORY: return out.write<cl_bool>(device.sharesHostMemory);
   case CL_DEVICE_GLOBAL_MEM_SIZE: return out.write<cl_ulong>(device.globalMemorySize);
   case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return out.write<cl_ulong>(device.maxAllocationSize);
@@ -209,15 +226,16 @@ cl_int clGetDeviceInfo(cl_device_id handle, cl_device_info name, size_t capacity
                        size_t* size) {
   return api::call([&] {
     const Device& device = api::get(handle);
-    const Capabilities& capabilities = device.capabilities();
     InfoWriter out(capacity, value, size);
+    // Applications ask these of devices that they go on to skip, so they start no GPU.
+    if (name == CL_DEVICE_TYPE) return out.write<cl_device_type>(device.driver().type());
+    if (name == CL_DEVICE_PLATFORM) return out.write<cl_platform_id>(device.platform().handle());
+    const Capabilities& capabilities = device.capabilities();
     switch (name) {
-    case CL_DEVICE_PLATFORM: return out.write<cl_platform_id>(device.platform().handle());
-    case CL_DEVICE_TYPE: return out.write<cl_device_type>(capabilities.type);
     case CL_DEVICE_NAME: return out.write(capabilities.name);
     case CL_DEVICE_VENDOR: return out.write(capabilities.vendor);
     case CL_DEVICE_VENDOR_ID: return out.write<cl_uint>(capabilities.vendorId);
-    case CL_DEVICE_AVAILABLE: return out.write<cl_bool>(true);
+    case CL_DEVICE_AVAILABLE: return out.write<cl_bool>(capabilities.unavailableBecause.empty());
     case CL_DEVICE_PROFILE: return out.write("FULL_PROFILE");
     case CL_DEVICE_VERSION: return out.write(api::openClVersion());
     case CL_DEVICE_NUMERIC_VERSION: return out.write<cl_version>(api::numericOpenClVersion);

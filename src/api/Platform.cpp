@@ -3,6 +3,7 @@
 #include "api/Call.h"
 #include "api/Info.h"
 #include "drivers/cpu/CpuDevice.h"
+#include "drivers/cuda/CudaDevice.h"
 #include "support/Settings.h"
 #include "support/Text.h"
 #include "support/Trace.h"
@@ -21,19 +22,15 @@ std::vector<std::unique_ptr<drivers::Device>> discoverDevices() {
   for (const auto& device : devices)
     CRULLER_LOG(Info, Device, "{} device: {}, {} compute units", device->capabilities().kind,
                 device->capabilities().name, device->capabilities().computeUnits);
+  // After the CPU, which any debugger can enter, and so is the default.
+  if (isWanted("cuda"))
+    for (auto& gpu : cuda::createDevices()) devices.push_back(std::move(gpu));
   return devices;
 }
 
-/// Those that all of its devices have.
+/// Those that every device has. The loader asks for them, so no device is consulted.
 std::vector<std::string> platformExtensions() {
-  auto devices = api::platform().devices();
-  if (devices.empty()) return {"cl_khr_icd"};
-  std::vector<std::string> names = devices.front()->capabilities().extensions();
-  for (const auto& device : devices.subspan(1)) {
-    std::vector<std::string> own = device->capabilities().extensions();
-    std::erase_if(names, [&](const auto& name) { return std::ranges::count(own, name) == 0; });
-  }
-  return names;
+  return drivers::Capabilities{.profile = binary::profileOf({})}.extensions();
 }
 
 } // namespace
@@ -57,7 +54,7 @@ std::vector<Ref<core::Device>> api::devicesOfType(cl_device_type type) {
   std::vector<Ref<core::Device>> found;
   for (const Ref<core::Device>& device : platform().devices()) {
     const bool isDefault = device == platform().devices().front();
-    if (type & device->capabilities().type || (isDefault && type & CL_DEVICE_TYPE_DEFAULT))
+    if (type & device->driver().type() || (isDefault && type & CL_DEVICE_TYPE_DEFAULT))
       found.push_back(device);
   }
   return found;

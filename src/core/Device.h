@@ -31,10 +31,12 @@ public:
 
   Platform& platform() const { return platform_; }
   drivers::Device& driver() const { return *driver_; }
-  const drivers::Capabilities& capabilities() const { return capabilities_; }
-  const binary::DeviceProfile& profile() const { return capabilities_.profile; }
+  const drivers::Capabilities& capabilities() const { return driver_->capabilities(); }
+  const binary::DeviceProfile& profile() const { return capabilities().profile; }
 
-  bool canPartition() const { return capabilities_.canPartition && capabilities_.computeUnits > 1; }
+  bool canPartition() const {
+    return capabilities().canPartition && capabilities().computeUnits > 1;
+  }
   /// Null for a root device.
   Device* parent() const { return parent_.get(); }
   Device& root() { return parent_ ? parent_->root() : *this; }
@@ -44,7 +46,6 @@ private:
   Platform& platform_;
   Ref<Device> parent_;
   std::unique_ptr<drivers::Device> driver_;
-  const drivers::Capabilities& capabilities_ = driver_->capabilities();
   Partition partition_;
 };
 

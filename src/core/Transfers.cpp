@@ -45,10 +45,7 @@ Copy::Copy(Queue& queue, cl_command_type type, const Window& to, const Window& f
   use(to, true);
 }
 
-bool Copy::isBrief() const {
-  // A copy to or from the host may have to wait for what is before it in the stream.
-  return queue().isAsynchronous() ? to_.memory && from_.memory : isSmall();
-}
+bool Copy::isBrief() const { return queue().isAsynchronous() || isSmall(); }
 
 void Copy::run() { queue().stream().copy(place(to_), place(from_), region_); }
 

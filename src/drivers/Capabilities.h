@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct Capabilities {
   std::string name;
   std::string vendor;
   cl_uint vendorId = 0;
+  /// Empty if it is available.
+  std::string unavailableBecause;
+  std::optional<std::array<cl_uchar, 16>> uuid;
+  /// Domain, bus, device and function.
+  std::optional<std::array<cl_uint, 4>> pciAddress;
   cl_uint computeUnits = 1;
   cl_uint clockMegahertz = 0;
   /// Of the widest vector register; 0 where each work-item computes on scalars.
@@ -32,6 +38,7 @@ struct Capabilities {
   /// Kernels work on host memory in place, so a buffer needs no storage of the device's own.
   bool sharesHostMemory = false;
   bool hasDedicatedLocalMemory = false;
+  bool correctsErrors = false;
   cl_ulong globalMemorySize = 0;
   cl_ulong maxAllocationSize = 0;
   cl_ulong cacheSize = 0;

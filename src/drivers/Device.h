@@ -123,6 +123,8 @@ class Device {
 public:
   virtual ~Device() = default;
   virtual const Capabilities& capabilities() const = 0;
+  /// The loader asks for this in every process, so it must not start a GPU as capabilities() may.
+  virtual cl_device_type type() const { return capabilities().type; }
   /// Whether this debugger can stop inside the device's kernels.
   virtual bool admits(debug::Debugger debugger) const = 0;
   /// An executable that runs on the profile's target. With `debugging`, launches run the plain form

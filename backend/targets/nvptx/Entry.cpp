@@ -6,7 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 using cruller::passes::Primitive;
@@ -42,7 +42,6 @@ Function& declareEntry(Function& kernel, const binary::KernelInfo& info) {
   entry->setCallingConv(CallingConv::PTX_Kernel);
   entry->setAttributes(
       AttributeList::get(context, kernel.getAttributes().getFnAttrs(), {}, attributes));
-  // A limit, and not the exact size: the last group of a range may be smaller.
   if (const auto& size = info.requiredLocalSize;
       size && (*size)[0] * (*size)[1] * (*size)[2] <= 1024)
     entry->addFnAttr("nvvm.maxntid",
@@ -127,16 +126,21 @@ GlobalVariable& dynamicSharedMemory(Module& module) {
   return *memory;
 }
 
-Function& makeEntry(Function& kernel, const binary::KernelInfo& info, binary::Form form) {
-  ValueToValueMapTy copies;
-  Function& body = kernel.use_empty() ? kernel : *CloneFunction(&kernel, copies);
-  kernel.setLinkage(GlobalValue::InternalLinkage);
-  kernel.setName(kernel.getName() + "$called");
+void skipBeyondRange(Function& kernel) {
+  BasicBlock& start = kernel.getEntryBlock();
+  IRBuilder<> builder(&start, start.getFirstNonPHIOrDbgOrAlloca());
+  Value* index = builder.CreateSub(passes::emit(builder, Primitive::GlobalId),
+                                   passes::emit(builder, Primitive::GlobalOffset));
+  Value* isBeyond = builder.CreateICmpUGE(index, passes::emit(builder, Primitive::GlobalSize));
+  Instruction* end = SplitBlockAndInsertIfThen(isBeyond, builder.GetInsertPoint(), true);
+  ReplaceInstWithInst(end, ReturnInst::Create(kernel.getContext()));
+}
 
-  Function& entry = declareEntry(body, info);
+Function& makeEntry(Function& kernel, const binary::KernelInfo& info, binary::Form form) {
+  Function& entry = declareEntry(kernel, info);
   entry.setName(symbolFor(info.name));
-  entry.splice(entry.end(), &body);
-  entry.setSubprogram(body.getSubprogram());
+  entry.splice(entry.end(), &kernel);
+  entry.setSubprogram(kernel.getSubprogram());
 
   IRBuilder<> builder(&entry.getEntryBlock(), entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   builder.SetCurrentDebugLocation({});
@@ -144,14 +148,14 @@ Function& makeEntry(Function& kernel, const binary::KernelInfo& info, binary::Fo
   // Every work-item stores the same bytes before it reads them, so none need wait.
   if (form == binary::Form::Plain)
     builder.CreateMemCpy(&shared, gridAlignment, entry.getArg(0), gridAlignment, sizeof(abi::Grid));
-  for (auto [argument, parameter] : zip_equal(body.args(), drop_begin(entry.args()))) {
+  for (auto [argument, parameter] : zip_equal(kernel.args(), drop_begin(entry.args()))) {
     Value* value = &parameter;
     if (parameter.getType() != argument.getType())
       value =
           builder.CreateInBoundsPtrAdd(&shared, builder.CreateZExt(value, builder.getInt64Ty()));
     argument.replaceAllUsesWith(value);
   }
-  body.eraseFromParent();
+  kernel.eraseFromParent();
   return entry;
 }
 

@@ -7,10 +7,13 @@
 
 namespace cruller::nvptx {
 
-/// Consumes the kernel, unless another calls it. The fast form's entry reads its parameter, so only
+/// Consumes the kernel, which nothing calls. The fast form's entry reads its parameter, so only
 /// it may use primitives. The plain form's copies that to shared memory, for all functions.
 llvm::Function& makeEntry(llvm::Function& kernel, const binary::KernelInfo& info,
                           binary::Form form);
+
+/// Lets the driver use blocks that do not divide dimension 0 of the range.
+void skipBeyondRange(llvm::Function& kernel);
 
 /// The start of the dynamic shared memory.
 llvm::GlobalVariable& dynamicSharedMemory(llvm::Module& module);

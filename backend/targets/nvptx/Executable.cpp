@@ -16,6 +16,7 @@
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 using cruller::binary::Form;
@@ -42,6 +43,14 @@ uint64_t privateMemorySize(Function& entry) {
   return size;
 }
 
+/// A kernel that another still calls stays, as an ordinary function.
+Function& ownCopy(Function& kernel) {
+  kernel.setLinkage(GlobalValue::InternalLinkage);
+  kernel.setName(kernel.getName() + "$called");
+  ValueToValueMapTy copies;
+  return kernel.use_empty() ? kernel : *CloneFunction(&kernel, copies);
+}
+
 void addEntry(Function& function, binary::KernelInfo& kernel, binary::KernelVersion version) {
   if (kernel.flushesDenormals)
     function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
@@ -64,13 +73,13 @@ void buildFastForm(const targets::Job& job, TargetMachine& machine) {
   for (Function* function : functions) inliner.flatten(*function);
 
   for (auto [function, kernel] : zip_equal(functions, job.info.kernels)) {
-    // A kernel that another still calls must not be specialised to its own launches.
-    bool isOwn = function->use_empty();
-    if (isOwn) passes::simplifyIds(*function, kernel, optimizer);
-    addEntry(*function, kernel,
-             {.ignoresGroups = !passes::seesGroups(*function, kernel),
-              .needsDistinctBuffers =
-                  isOwn && describeAliasing(*function, kernel, !job.buffersMayOverlap)});
+    Function& own = ownCopy(*function);
+    passes::simplifyIds(own, kernel, optimizer);
+    binary::KernelVersion version{
+        .ignoresGroups = !kernel.requiredLocalSize && !passes::seesGroups(own, kernel),
+        .needsDistinctBuffers = describeAliasing(own, kernel, !job.buffersMayOverlap)};
+    if (version.ignoresGroups) skipBeyondRange(own);
+    addEntry(own, kernel, std::move(version));
   }
   dropUnused(module);
   lowerPrimitives(module, Form::Fast);
@@ -83,7 +92,7 @@ void buildPlainForm(const targets::Job& job) {
   for (Function& function : module) passes::guardDivision(function);
   passes::inlineBuiltins(module);
   for (auto [function, kernel] : zip_equal(passes::kernelsOf(module), job.info.kernels))
-    addEntry(*function, kernel, {.form = Form::Plain});
+    addEntry(ownCopy(*function), kernel, {.form = Form::Plain});
   passes::dropUnusedBuiltins(module);
   adaptDebugInfo(module);
   lowerPrimitives(module, Form::Plain);

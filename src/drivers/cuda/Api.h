@@ -1,0 +1,141 @@
+// The part of the CUDA driver API that Cruller uses, declared here so that neither building nor
+// running needs the CUDA toolkit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace cruller::cuda {
+
+enum class Result { Success = 0, OutOfMemory = 2, NotReady = 600 };
+
+using Address = uint64_t;
+using Context = struct OpaqueContext*;
+using CodeHandle = struct OpaqueModule*;
+using EventHandle = struct OpaqueEvent*;
+using FunctionHandle = struct OpaqueFunction*;
+using LinkHandle = struct OpaqueLink*;
+using PoolHandle = struct OpaquePool*;
+using StreamHandle = struct OpaqueStream*;
+
+enum class DeviceAttribute {
+  MaxThreadsPerBlock = 1,
+  MaxBlockX = 2,
+  MaxBlockY = 3,
+  MaxBlockZ = 4,
+  SharedMemoryPerBlock = 8,
+  ClockKilohertz = 13,
+  Multiprocessors = 16,
+  EccEnabled = 32,
+  PciBus = 33,
+  PciDevice = 34,
+  L2CacheSize = 38,
+  PciDomain = 50,
+  ComputeMajor = 75,
+  ComputeMinor = 76,
+  HasMemoryPools = 115,
+};
+enum class FunctionAttribute { MaxThreadsPerBlock = 0, MaxDynamicSharedBytes = 8 };
+enum class PoolAttribute { ReleaseThreshold = 4 };
+enum class JitInput { Ptx = 1 };
+enum class JitOption {
+  MaxRegisters = 0,
+  ErrorLog = 5,
+  ErrorLogSize = 6,
+  OptimizationLevel = 7,
+  GenerateDebugInfo = 11,
+};
+
+inline constexpr unsigned streamNonBlocking = 1;
+inline constexpr unsigned eventWithoutTiming = 2;
+
+/// CUDA_MEMCPY3D.
+struct RegionCopy {
+  enum class Memory { Host = 1, Device = 2 };
+  struct End {
+    size_t x, y, z, level;
+    Memory memory;
+    Address host, device;
+    void *array, *reserved;
+    size_t rowPitch, rowsPerSlice;
+  };
+  End from, to;
+  size_t width, height, depth;
+};
+
+/// CUmemPoolProps, for memory on one device.
+struct PoolProperties {
+  int pinnedAllocation = 1;
+  int handleTypes = 0;
+  int onDevice = 1;
+  int device = 0;
+  uint64_t reserved[9] = {};
+};
+
+// clang-format off
+#define CRULLER_CUDA_FUNCTIONS(F)                                                                  \
+  F(cuInit, , unsigned)                                                                            \
+  F(cuDriverGetVersion, , int*)                                                                    \
+  F(cuGetErrorString, , Result, const char**)                                                      \
+  F(cuDeviceGet, , int*, int)                                                                      \
+  F(cuDeviceGetAttribute, , int*, DeviceAttribute, int)                                            \
+  F(cuDeviceGetName, , char*, int, int)                                                            \
+  F(cuDeviceGetUuid, _v2, void*, int)                                                              \
+  F(cuDeviceTotalMem, _v2, size_t*, int)                                                           \
+  F(cuCtxCreate, _v2, Context*, unsigned, int)                                                     \
+  F(cuCtxPushCurrent, _v2, Context)                                                                \
+  F(cuCtxPopCurrent, _v2, Context*)                                                                \
+  F(cuMemAlloc, _v2, Address*, size_t)                                                             \
+  F(cuMemFree, _v2, Address)                                                                       \
+  F(cuMemPoolCreate, , PoolHandle*, const PoolProperties*)                                         \
+  F(cuMemPoolSetAttribute, , PoolHandle, PoolAttribute, void*)                                     \
+  F(cuMemAllocFromPoolAsync, , Address*, size_t, PoolHandle, StreamHandle)                         \
+  F(cuMemFreeAsync, , Address, StreamHandle)                                                       \
+  F(cuMemHostAlloc, , void**, size_t, unsigned)                                                    \
+  F(cuMemcpyHtoDAsync, _v2, Address, const void*, size_t, StreamHandle)                            \
+  F(cuMemcpyDtoHAsync, _v2, void*, Address, size_t, StreamHandle)                                  \
+  F(cuMemcpyDtoDAsync, _v2, Address, Address, size_t, StreamHandle)                                \
+  F(cuMemcpy3DAsync, _v2, const RegionCopy*, StreamHandle)                                         \
+  F(cuMemsetD32Async, , Address, unsigned, size_t, StreamHandle)                                   \
+  F(cuStreamCreate, , StreamHandle*, unsigned)                                                     \
+  F(cuStreamDestroy, _v2, StreamHandle)                                                            \
+  F(cuStreamSynchronize, , StreamHandle)                                                           \
+  F(cuEventCreate, , EventHandle*, unsigned)                                                       \
+  F(cuEventDestroy, _v2, EventHandle)                                                              \
+  F(cuEventRecord, , EventHandle, StreamHandle)                                                    \
+  F(cuEventQuery, , EventHandle)                                                                   \
+  F(cuEventSynchronize, , EventHandle)                                                             \
+  F(cuEventElapsedTime, , float*, EventHandle, EventHandle)                                        \
+  F(cuLinkCreate, _v2, unsigned, JitOption*, void**, LinkHandle*)                                  \
+  F(cuLinkAddData, _v2, LinkHandle, JitInput, void*, size_t, const char*, unsigned, JitOption*, void**) \
+  F(cuLinkComplete, , LinkHandle, void**, size_t*)                                                 \
+  F(cuLinkDestroy, , LinkHandle)                                                                   \
+  F(cuModuleLoadDataEx, , CodeHandle*, const void*, unsigned, JitOption*, void**)                  \
+  F(cuModuleUnload, , CodeHandle)                                                                  \
+  F(cuModuleGetFunction, , FunctionHandle*, CodeHandle, const char*)                               \
+  F(cuFuncGetAttribute, , int*, FunctionAttribute, FunctionHandle)                                 \
+  F(cuFuncSetAttribute, , FunctionHandle, FunctionAttribute, int)                                  \
+  F(cuLaunchKernel, , FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
+    unsigned, StreamHandle, void**, void**)
+// clang-format on
+
+struct Api {
+#define DECLARE(name, suffix, ...) Result (*name)(__VA_ARGS__) = nullptr;
+  CRULLER_CUDA_FUNCTIONS(DECLARE)
+#undef DECLARE
+
+  /// Why libcuda.so.1 cannot be used. Empty if it can.
+  std::string problem;
+};
+
+/// The first call opens the library, which does not yet start CUDA.
+const Api& api();
+
+/// CUDA's own words.
+std::string describe(Result result);
+
+/// Throws CL_OUT_OF_RESOURCES, with a message that says what was being done.
+void check(Result result, const char* action);
+
+} // namespace cruller::cuda

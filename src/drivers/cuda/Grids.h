@@ -1,0 +1,47 @@
+// Cuts a launch's range into CUDA's blocks and grids.
+#pragma once
+
+#include "drivers/Device.h"
+
+#include <algorithm>
+
+namespace cruller::cuda {
+
+inline constexpr uint64_t warpSize = 32;
+
+struct BlockRules {
+  uint64_t mostThreads = 1;
+  uint64_t multiprocessors = 1;
+  /// Then blocks need not be the application's groups, and may reach past the end of dimension 0.
+  bool ignoresGroups = false;
+};
+
+drivers::Size3 chooseBlock(const drivers::Range& range, const BlockRules& rules);
+
+/// Calls `issue` with the record and the number of blocks of each grid. One nearly always does.
+template <class Issue>
+void forEachGrid(const drivers::Range& range, const drivers::Size3& block, Issue issue) {
+  constexpr drivers::Size3 largestGrid{INT32_MAX, UINT16_MAX, UINT16_MAX};
+  abi::Grid grid{.launch = {.workDim = range.workDim}};
+  for (unsigned d = 0; d < 3; ++d) {
+    grid.launch.globalOffset[d] = range.globalOffset[d];
+    grid.launch.globalSize[d] = range.globalSize[d];
+    grid.launch.localSize[d] = block[d];
+    grid.launch.groupCount[d] = (range.globalSize[d] - 1) / block[d] + 1;
+  }
+
+  for (unsigned carry = 0; carry < 3;) {
+    drivers::Size3 blocks;
+    for (unsigned d = 0; d < 3; ++d) {
+      blocks[d] = std::min(grid.launch.groupCount[d] - grid.firstGroup[d], largestGrid[d]);
+      grid.firstGlobalId[d] = range.globalOffset[d] + grid.firstGroup[d] * block[d];
+    }
+    issue(grid, blocks);
+    for (carry = 0; carry < 3; ++carry) {
+      if ((grid.firstGroup[carry] += blocks[carry]) < grid.launch.groupCount[carry]) break;
+      grid.firstGroup[carry] = 0;
+    }
+  }
+}
+
+} // namespace cruller::cuda

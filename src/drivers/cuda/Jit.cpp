@@ -1,0 +1,100 @@
+#include "drivers/cuda/Jit.h"
+
+#include "binary/Binary.h"
+#include "support/Arithmetic.h"
+#include "support/Cache.h"
+#include "support/Error.h"
+#include "support/Log.h"
+
+namespace cruller::cuda {
+namespace {
+
+constexpr unsigned registersPerBlock = 1 << 16;
+
+class JitOptions {
+public:
+  explicit JitOptions(Code::Options options) {
+    add(JitOption::ErrorLog, reinterpret_cast<uintptr_t>(log_));
+    add(JitOption::ErrorLogSize, sizeof log_);
+    if (options.debug) {
+      add(JitOption::GenerateDebugInfo, 1);
+      add(JitOption::OptimizationLevel, 0);
+    }
+    // Registers are handed out by eights, to four warps at a time.
+    if (options.threads != 0)
+      add(JitOption::MaxRegisters,
+          std::min<unsigned>(registersPerBlock / alignUp(options.threads, 128) / 8 * 8, 255));
+  }
+
+  unsigned count() const { return names_.size(); }
+  JitOption* names() { return names_.data(); }
+  void** values() { return values_.data(); }
+
+  void check(Result result) const {
+    if (result != Result::Success)
+      fail(CL_BUILD_PROGRAM_FAILURE, "the NVIDIA driver did not take the program: {}\n{}",
+           describe(result), log_);
+  }
+
+private:
+  void add(JitOption name, uintptr_t value) {
+    names_.push_back(name);
+    values_.push_back(reinterpret_cast<void*>(value));
+  }
+
+  std::vector<JitOption> names_;
+  std::vector<void*> values_;
+  char log_[8192] = {};
+};
+
+/// Loading PTX directly would give us no machine code to keep.
+std::string assemble(std::string ptx, JitOptions& options) {
+  LinkHandle link = nullptr;
+  options.check(api().cuLinkCreate(options.count(), options.names(), options.values(), &link));
+  std::unique_ptr<OpaqueLink, Result (*)(LinkHandle)> owner(link, api().cuLinkDestroy);
+  options.check(api().cuLinkAddData(link, JitInput::Ptx, ptx.data(), ptx.size() + 1, "program", 0,
+                                    nullptr, nullptr));
+  void* cubin = nullptr;
+  size_t size = 0;
+  options.check(api().cuLinkComplete(link, &cubin, &size));
+  return {static_cast<const char*>(cubin), size};
+}
+
+std::string cachedCubin(const Gpu& gpu, std::string_view ptx, unsigned threads,
+                        JitOptions& options) {
+  int driver = 0;
+  api().cuDriverGetVersion(&driver);
+  const std::string name = fmt::format(
+      "cubins/{}-sm_{}{}-{}-{}", binary::hashOf(ptx), gpu.attribute(DeviceAttribute::ComputeMajor),
+      gpu.attribute(DeviceAttribute::ComputeMinor), driver, threads);
+  cache::Lock lock(name);
+  if (std::optional<std::string> cubin = cache::read(name)) return std::move(*cubin);
+  CRULLER_LOG(Info, Cache, "miss for {}", name);
+  std::string cubin = assemble(std::string(ptx), options);
+  cache::write(name, cubin);
+  return cubin;
+}
+
+} // namespace
+
+Code::Code(Gpu& gpu, std::string_view ptx, Options options) : gpu_(gpu) {
+  Gpu::Current current(gpu);
+  JitOptions jit(options);
+  std::string image =
+      options.debug ? std::string(ptx) : cachedCubin(gpu, ptx, options.threads, jit);
+  jit.check(
+      api().cuModuleLoadDataEx(&handle_, image.c_str(), jit.count(), jit.names(), jit.values()));
+}
+
+Code::~Code() {
+  Gpu::Current current(gpu_);
+  api().cuModuleUnload(handle_);
+}
+
+FunctionHandle Code::find(const std::string& symbol) const {
+  FunctionHandle function = nullptr;
+  check(api().cuModuleGetFunction(&function, handle_, symbol.c_str()), "load a kernel");
+  return function;
+}
+
+} // namespace cruller::cuda

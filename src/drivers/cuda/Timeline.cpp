@@ -1,0 +1,231 @@
+#include "drivers/cuda/Timeline.h"
+
+#include "support/Thread.h"
+
+#include <thread>
+#include <utility>
+
+namespace cruller::cuda {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::nanoseconds shortestPause = 20us, longestPause = 1ms;
+/// The watcher goes on polling this long after the last command, since more are likely to come.
+constexpr auto lingering = 10ms;
+
+/// CUDA tears itself down in exit(), and no watcher may be inside it then.
+class ExitGuard {
+public:
+  ExitGuard() { ++inside; }
+  ~ExitGuard() { --inside; }
+  explicit operator bool() const { return !exiting; }
+
+  /// After CUDA has started, so that this handler runs before its own.
+  static void install() {
+    [[maybe_unused]] static const int once = std::atexit([] {
+      exiting = true;
+      spinUntil(1s, [] { return inside == 0; });
+    });
+  }
+
+private:
+  static inline std::atomic<bool> exiting = false;
+  static inline std::atomic<unsigned> inside = 0;
+};
+
+/// Keeps the command's first failure.
+void attempt(Command& command, auto step) {
+  try {
+    step();
+  } catch (const std::exception&) {
+    if (!command.failure) command.failure = currentError();
+  }
+}
+
+} // namespace
+
+Timeline::Timeline(Gpu& gpu) : gpu_(gpu) {
+  Gpu::Current current(gpu);
+  stream_ = Gpu::createStream();
+}
+
+std::shared_ptr<Timeline> Timeline::create(Gpu& gpu) {
+  auto timeline = std::make_shared<Timeline>(gpu);
+  ExitGuard::install();
+  require(startThread("cruller-gpu", [timeline] { timeline->watch(); }), CL_OUT_OF_RESOURCES,
+          "cannot start a thread to watch the GPU");
+  return timeline;
+}
+
+Timeline::~Timeline() {
+  ExitGuard guard;
+  if (!guard) return;
+  Gpu::Current current(gpu_);
+  for (const auto& events : spareEvents_)
+    for (EventHandle event : events) api().cuEventDestroy(event);
+  api().cuStreamDestroy(stream_);
+}
+
+EventHandle Timeline::takeEvent(bool timed) {
+  std::lock_guard lock(mutex_);
+  std::vector<EventHandle>& spare = spareEvents_[timed];
+  if (spare.empty()) return Gpu::createEvent(timed);
+  EventHandle event = spare.back();
+  spare.pop_back();
+  return event;
+}
+
+void Timeline::markStart(Command& command) {
+  if (!command.timed || command.start) return;
+  command.start = takeEvent(true);
+  check(api().cuEventRecord(command.start, stream_), "record an event");
+}
+
+void Timeline::markEnd(Command& command) {
+  attempt(command, [&] {
+    markStart(command);
+    command.end = takeEvent(command.timed);
+    check(api().cuEventRecord(command.end, stream_), "record an event");
+  });
+}
+
+void Timeline::add(Command command) {
+  // Only this thread makes a backlog, so if there is none now, none is to come.
+  const bool isDeferred = !command.deferred.empty() || hasBacklog();
+  if (!isDeferred) markEnd(command);
+  std::lock_guard lock(mutex_);
+  commands_.push_back(std::move(command));
+  backlog_ += isDeferred;
+  sawCommands_ = true;
+  if (commands_.size() == 1) wakeWatcher_.notify_one();
+}
+
+void Timeline::issue(Command& command) {
+  command.ran.start = now();
+  attempt(command, [&] {
+    if (!command.blocks) markStart(command);
+    for (const auto& operation : command.deferred) operation();
+  });
+  command.ran.end = now();
+  if (!command.blocks) markEnd(command);
+  std::lock_guard lock(mutex_);
+  --backlog_;
+}
+
+Command* Timeline::nextToIssue() {
+  std::lock_guard lock(mutex_);
+  if (backlog_ == 0) return nullptr;
+  Command& next = commands_[commands_.size() - backlog_];
+  return !next.blocks || &next == &commands_.front() ? &next : nullptr;
+}
+
+bool Timeline::advance(drivers::Completion* goal) {
+  for (bool progressed = false;; progressed = true) {
+    Result result = Result::Success;
+    drivers::Completion* first = nullptr;
+    {
+      Gpu::Current current(gpu_);
+      while (Command* next = nextToIssue()) issue(*next);
+      std::unique_lock lock(mutex_);
+      if (commands_.empty()) return progressed;
+      // One has been added just now.
+      if (commands_.size() == backlog_) continue;
+      first = commands_.front().completion;
+      EventHandle end = commands_.front().end;
+      lock.unlock();
+      if (end) result = goal ? api().cuEventSynchronize(end) : api().cuEventQuery(end);
+    }
+    if (result == Result::NotReady) return progressed;
+    completeFirst(result);
+    if (first == goal) return true;
+  }
+}
+
+void Timeline::completeFirst(Result result) {
+  std::unique_lock lock(mutex_);
+  std::string fault = result == Result::Success ? "" : describeFault(result);
+  Command command = std::move(commands_.front());
+  commands_.pop_front();
+  lock.unlock();
+
+  if (!fault.empty()) command.failure = Error(CL_OUT_OF_RESOURCES, fault);
+  if (command.start && !command.blocks && !command.failure)
+    attempt(command, [&] { command.ran = intervalOf(command); });
+  lock.lock();
+  for (EventHandle event : {command.start, command.end})
+    if (event) spareEvents_[command.timed].push_back(event);
+  lock.unlock();
+
+  if (command.failure)
+    command.completion->finish(command.failure->code(), command.ran, command.failure->what());
+  else
+    command.completion->finish(CL_COMPLETE, command.ran, {});
+}
+
+drivers::Interval Timeline::intervalOf(const Command& command) {
+  Gpu::Current current(gpu_);
+  float milliseconds = 0;
+  check(api().cuEventElapsedTime(&milliseconds, command.start, command.end), "time a command");
+  const uint64_t end = gpu_.timeOf(command.end);
+  return {end - static_cast<uint64_t>(milliseconds * 1e6), end};
+}
+
+/// After a fault CUDA no longer tells which events had happened, so any kernel in flight may be it.
+std::string Timeline::describeFault(Result result) {
+  constexpr size_t mostNames = 4;
+  std::vector<std::string_view> kernels;
+  for (size_t i = 0; i < commands_.size() - backlog_ && kernels.size() <= mostNames; ++i)
+    if (std::string_view name = commands_[i].kernel;
+        !name.empty() && !std::ranges::count(kernels, name))
+      kernels.push_back(name);
+  if (kernels.size() > mostNames) kernels.back() = "a later one";
+
+  std::string place;
+  for (std::string_view kernel : kernels)
+    (place += place.empty() ? " in the kernel " : " or ") += kernel;
+  return gpu_.explainFault(fmt::format("a fault{}: {}", place, describe(result)));
+}
+
+void Timeline::await(drivers::Completion& completion) {
+  // The watcher holds the helm only briefly, unless it is doing this thread's work.
+  std::unique_lock helm(helm_, std::defer_lock);
+  if (!spinUntil(100us, [&] { return helm.try_lock(); })) return;
+  {
+    std::lock_guard lock(mutex_);
+    if (std::ranges::find(commands_.rbegin(), commands_.rend(), &completion,
+                          &Command::completion) == commands_.rend())
+      return;
+  }
+  advance(&completion);
+}
+
+void Timeline::close() {
+  std::lock_guard lock(mutex_);
+  closed_ = true;
+  wakeWatcher_.notify_one();
+}
+
+void Timeline::watch() {
+  for (Clock::time_point lastProgress;;) {
+    {
+      std::unique_lock lock(mutex_);
+      if (commands_.empty() && (closed_ || Clock::now() - lastProgress > lingering)) {
+        wakeWatcher_.wait(lock, [&] { return closed_ || !commands_.empty(); });
+        if (commands_.empty()) return;
+        lastProgress = Clock::now();
+      }
+      if (std::exchange(sawCommands_, false)) lastProgress = Clock::now();
+    }
+    // The longer a kernel has run, the less a late look at it costs.
+    std::this_thread::sleep_for(
+        std::clamp((Clock::now() - lastProgress) / 32, shortestPause, longestPause));
+    ExitGuard guard;
+    if (!guard) return;
+    if (std::unique_lock helm(helm_, std::try_to_lock); helm && advance(nullptr))
+      lastProgress = Clock::now();
+  }
+}
+
+} // namespace cruller::cuda

@@ -1,0 +1,87 @@
+// The commands that are in flight on one CUDA stream, from their issue to their completion.
+//
+// Whichever thread has the helm issues deferred commands and completes finished ones: an
+// application thread that is waiting anyway, or else a watcher that polls while anything is in
+// flight. So enqueuing wakes no thread, and a wait involves no other.
+#pragma once
+
+#include "drivers/Device.h"
+#include "drivers/cuda/Gpu.h"
+#include "support/Error.h"
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+
+namespace cruller::cuda {
+
+struct Command {
+  drivers::Completion* completion = nullptr;
+  bool timed = false;
+  /// Its operations block until host memory has been read or written, so it starts only when all
+  /// before it are complete.
+  bool blocks = false;
+  /// The operations that are still to be issued.
+  std::vector<std::function<void()>> deferred;
+  std::string_view kernel;
+
+  EventHandle start = nullptr;
+  EventHandle end = nullptr;
+  /// Of one that blocks.
+  drivers::Interval ran;
+  std::optional<Error> failure;
+};
+
+class Timeline {
+public:
+  /// Starts its watcher, which shares it.
+  static std::shared_ptr<Timeline> create(Gpu& gpu);
+
+  explicit Timeline(Gpu& gpu);
+  ~Timeline();
+
+  StreamHandle stream() const { return stream_; }
+
+  /// Whether a new command must be deferred, so as not to overtake one that is.
+  bool hasBacklog() const { return backlog_.load(std::memory_order_acquire) != 0; }
+
+  /// Called before the first operation of a command. The context must be current.
+  void markStart(Command& command);
+  /// The context must be current.
+  void add(Command command);
+
+  void await(drivers::Completion& completion);
+  /// Lets the watcher go.
+  void close();
+
+private:
+  void markEnd(Command& command);
+  void issue(Command& command);
+  Command* nextToIssue();
+  /// Without a goal it does not wait. Returns whether anything was completed.
+  bool advance(drivers::Completion* goal);
+  void completeFirst(Result result);
+  drivers::Interval intervalOf(const Command& command);
+  std::string describeFault(Result result);
+  void watch();
+
+  EventHandle takeEvent(bool timed);
+
+  Gpu& gpu_;
+  StreamHandle stream_ = nullptr;
+  /// A callback may itself wait for a command.
+  std::recursive_mutex helm_;
+
+  std::mutex mutex_;
+  std::condition_variable wakeWatcher_;
+  std::deque<Command> commands_;
+  /// How many at the end of commands_ have not been issued.
+  std::atomic<size_t> backlog_ = 0;
+  /// Untimed, and timed.
+  std::vector<EventHandle> spareEvents_[2];
+  /// Some were added since the watcher last looked.
+  bool sawCommands_ = false;
+  bool closed_ = false;
+};
+
+} // namespace cruller::cuda
