@@ -1,13 +1,17 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(drm REQUIRED IMPORTED_TARGET libdrm)
+
 cruller_runtime_component(
   cli
   Build.cpp
   Cache.cpp
   Debug.cpp
   Doctor.cpp
+  Gpus.cpp
   Inspect.cpp
   Run.cpp
   SelfTest.cpp
-  USES cruller_builder cruller_support)
+  USES PkgConfig::drm cruller_builder cruller_cuda_driver cruller_support)
 
 add_executable(cruller-command main.cpp)
 set_target_properties(cruller-command PROPERTIES OUTPUT_NAME cruller)

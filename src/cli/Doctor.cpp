@@ -2,6 +2,7 @@
 
 #include "binary/Encoding.h"
 #include "builder/CompilerProcess.h"
+#include "cli/Gpus.h"
 #include "cli/SelfTest.h"
 #include "support/Cache.h"
 #include "support/Settings.h"
@@ -109,10 +110,21 @@ int doctor() {
   Report report;
   report.require("compiler", examineCompiler);
   report.prefer("cache", examineCache);
+  const std::vector<GpuFinding> gpus = findGpus();
+  for (const GpuFinding& gpu : gpus)
+    report.prefer("GPU", [&] {
+      if (!gpu.obstacle.empty()) throw std::runtime_error(gpu.description + ": " + gpu.obstacle);
+      return gpu.description;
+    });
+  if (gpus.empty())
+    report.prefer("GPU", []() -> std::string { throw std::runtime_error("none found"); });
   examineDevices(report);
   report.prefer("registered", examineRegistration);
   report.prefer("gdb", [] { return findProgram({"gdb"}, "`cruller debug` needs it"); });
   report.prefer("lldb", [] { return findProgram({"lldb", "lldb-22"}, "it is optional"); });
+  if (std::ranges::count(gpus, "", &GpuFinding::obstacle) != 0)
+    report.prefer("cuda-gdb",
+                  [] { return findProgram({"cuda-gdb"}, "only it can enter GPU kernels"); });
   return report.status();
 }
 

@@ -60,6 +60,11 @@ std::vector<cl_device_id> SelfTest::devices() const {
   CALL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
   std::vector<cl_device_id> devices(count);
   CALL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr);
+  std::erase_if(devices, [&](cl_device_id device) {
+    cl_bool available = CL_FALSE;
+    CALL(clGetDeviceInfo, device, CL_DEVICE_AVAILABLE, sizeof available, &available, nullptr);
+    return !available;
+  });
   return devices;
 }
 

@@ -15,6 +15,7 @@ public:
   SelfTest();
 
   std::string loaderPath() const;
+  /// Those that are available.
   std::vector<cl_device_id> devices() const;
   std::string nameOf(cl_device_id device) const;
   void run(cl_device_id device) const;

@@ -1,5 +1,7 @@
 #include "core/Context.h"
 
+#include "support/Error.h"
+
 #include <algorithm>
 
 namespace cruller::core {
@@ -7,7 +9,13 @@ namespace cruller::core {
 Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_properties> properties,
                  Notify notify, void* userData)
     : devices_(std::move(devices)), properties_(std::move(properties)), notify_(notify),
-      userData_(userData) {}
+      userData_(userData) {
+  for (const Ref<Device>& device : devices_) {
+    const drivers::Capabilities& capabilities = device->capabilities();
+    require(capabilities.unavailableBecause.empty(), CL_DEVICE_NOT_AVAILABLE,
+            "{} is not available: {}", capabilities.name, capabilities.unavailableBecause);
+  }
+}
 
 Context::~Context() { destructorCallbacks_.run(); }
 

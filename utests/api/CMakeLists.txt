@@ -4,11 +4,14 @@ add_executable(
   BufferTest.cpp
   EventTest.cpp
   Fixture.cpp
+  GpuTest.cpp
   ImageTest.cpp
   KernelTest.cpp
-  PlatformTest.cpp)
+  PlatformTest.cpp
+  ProgramTest.cpp)
 target_compile_options(api-test PRIVATE -O0)
 target_precompile_headers(api-test PRIVATE <CL/cl.h> <gmock/gmock.h> <atomic> <filesystem> <future>
                           <numeric> <span> <thread>)
 target_link_libraries(api-test PRIVATE cruller_opencl OpenCL GTest::gmock)
 gtest_discover_tests(api-test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+file(COPY version-1 DESTINATION ${CMAKE_CURRENT_BINARY_DIR})

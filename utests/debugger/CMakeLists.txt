@@ -9,3 +9,8 @@ foreach(topic build_path plain_gdb extension other_tools)
                                           ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(debugger.${topic} PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})
 endforeach()
+
+add_test(NAME debugger.cuda_gdb COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
+                                        ${CMAKE_CURRENT_SOURCE_DIR}/test_cuda_gdb.py)
+set_tests_properties(debugger.cuda_gdb PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR}
+                                                  SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")

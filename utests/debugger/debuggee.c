@@ -154,7 +154,7 @@ int main(int argc, char** argv) {
   check(clGetPlatformIDs(1, &platform, NULL));
   check(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
   check(strcmp(name, "Cruller") == 0 ? CL_SUCCESS : CL_INVALID_PLATFORM);
-  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
+  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_DEFAULT, 1, &device, NULL));
   makeContext();
 
   for (int i = 1; i < argc; ++i) {

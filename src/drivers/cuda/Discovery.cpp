@@ -3,7 +3,6 @@
 #include "drivers/cuda/Api.h"
 #include "support/Text.h"
 
-#include <glob.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -14,11 +13,11 @@ namespace {
 
 /// Containers hold the device files of only their own GPUs, while /proc lists all of the host's.
 unsigned countDeviceFiles() {
-  glob_t found{};
-  glob("/dev/nvidia[0-9]*", GLOB_NOSORT, nullptr, &found);
-  auto count = std::count_if(found.gl_pathv, found.gl_pathv + found.gl_pathc,
-                             [](const char* path) { return access(path, R_OK | W_OK) == 0; });
-  globfree(&found);
+  auto mayOpen = [](const std::string& path) { return access(path.c_str(), R_OK | W_OK) == 0; };
+  if (!mayOpen("/dev/nvidiactl")) return 0;
+  // The control device has the last minor number.
+  unsigned count = 0;
+  for (int minor = 0; minor < 255; ++minor) count += mayOpen("/dev/nvidia" + std::to_string(minor));
   return count;
 }
 

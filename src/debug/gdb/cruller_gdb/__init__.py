@@ -1,11 +1,12 @@
-"""The `cl` commands. They know a device only through model.Device; cpu/ implements it."""
+"""The `cl` commands. They know a device only through model.Device; cpu/ and cuda.py implement it."""
 
 from . import commands, stops
 from .cpu.device import CpuDevice
+from .cuda import CudaDevice
 from .session import Session
 
 
 def install() -> None:
-    session = Session([CpuDevice()])
+    session = Session([CpuDevice(), CudaDevice()] if CudaDevice.is_supported() else [CpuDevice()])
     commands.register(session)
     stops.register(session)

@@ -204,6 +204,8 @@ past all breakpoints. Stepping commands then go on in that work-item."""
             raise gdb.GdbError(f"There is no work-item {name}: the global size is "
                                f"{launch.show(launch.global_size, ' x ')}, at offset "
                                f"{launch.show(launch.global_offset)}.")
+        if device.switch_to(wanted):
+            return True
         items = device.items()
         item = next((item for item in items if item.global_id == wanted), None)
         if item and item.live:

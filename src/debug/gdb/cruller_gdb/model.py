@@ -98,6 +98,13 @@ class Device(abc.ABC):
     def show(self, item: WorkItem) -> None:
         """Selects the innermost source frame of a live work-item. Runs nothing."""
 
+    def switch_to(self, global_id: Id) -> bool:
+        """Shows a work-item of any group that is running now. False where groups run in turn."""
+        return False
+
+    def break_in_kernels(self) -> None:
+        """For a device that cannot list its kernels."""
+
     @abc.abstractmethod
     def run_to(self, global_id: Id) -> bool:
         """Runs on until this work-item starts. False if something else stopped the program."""

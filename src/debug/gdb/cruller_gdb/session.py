@@ -39,6 +39,8 @@ class Session:
     def break_in_kernels(self) -> None:
         self._breaks_in_kernels = True
         self._entered.clear()
+        for device in self.devices:
+            device.break_in_kernels()
         self._kernels_loaded()
 
     def _kernels_loaded(self) -> None:

@@ -1,0 +1,211 @@
+// What only a device with its own memory and its own streams can get wrong.
+#include "Fixture.h"
+
+#include <CL/cl_ext.h>
+
+#include <numeric>
+#include <thread>
+
+namespace cruller::test {
+namespace {
+
+using testing::Each;
+using testing::HasSubstr;
+
+class Gpu : public testing::Test, public Session {
+protected:
+  void SetUp() override {
+    if (!findDevice("cuda")) GTEST_SKIP() << "no cuda device";
+    open({findDevice("cuda")});
+  }
+};
+
+DEVICE_SUITE(Streams);
+
+TEST_P(Streams, MoveLargeOddSizedBlocks) {
+  const Ints values = iota(9'000'001);
+  cl_mem buffer = makeBuffer(values.size() * sizeof(cl_int));
+  CHECK_CL(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, values.size() * sizeof(cl_int),
+                                values.data(), 0, nullptr, nullptr));
+  EXPECT_TRUE(read(buffer) == values);
+}
+
+TEST_P(Streams, WriteWhatAnEarlierReadHasYetToBring) {
+  for (size_t count : {16, 1 << 20}) {
+    cl_mem from = upload(iota(count)), to = upload(Ints(count));
+    Ints host(count, -1);
+    const size_t size = count * sizeof(cl_int);
+    CHECK_CL(clEnqueueReadBuffer(queue, from, CL_FALSE, 0, size, host.data(), 0, nullptr, nullptr));
+    CHECK_CL(clEnqueueWriteBuffer(queue, to, CL_FALSE, 0, size, host.data(), 0, nullptr, nullptr));
+    launch(makeKernel("kernel void k(global int* a) { a[get_global_id(0)] += 1; }", to), {count});
+    Ints expected(count);
+    std::iota(expected.begin(), expected.end(), 1);
+    EXPECT_TRUE(read(to) == expected);
+  }
+}
+
+TEST_P(Streams, CompleteCommandsThatNobodyWaitsFor) {
+  cl_kernel kernel = makeKernel("kernel void k(global int* a) { *a = 1; }", upload(Ints{0}));
+  const size_t one = 1;
+  cl_event event = nullptr;
+  CHECK_CL(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr, &event));
+  CHECK_CL(clFlush(queue));
+  cl_int status = CL_QUEUED;
+  for (own(event); status > CL_COMPLETE; std::this_thread::yield())
+    status = info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+  EXPECT_EQ(status, CL_COMPLETE);
+}
+
+TEST_P(Streams, SeeOneBufferThroughTwoArguments) {
+  cl_mem buffer = upload(Ints{1});
+  cl_kernel kernel = makeKernel(R"(
+    kernel void k(global int* out, global const int* in, int rounds) {
+      for (int i = 0; i < rounds; ++i) *out += *in;
+    })",
+                                buffer, buffer, 10);
+  launch(kernel, {1});
+  EXPECT_EQ(read(buffer), Ints{1024});
+  setArguments(kernel, buffer, upload(Ints{1}));
+  launch(kernel, {1});
+  EXPECT_EQ(read(buffer), Ints{1034});
+}
+
+TEST_P(Streams, PassGlobalMemoryAcrossABarrier) {
+  cl_mem buffer = upload(iota(128));
+  launch(makeKernel(R"(
+    kernel void k(global int* restrict a) {
+      int me = get_local_id(0), sum = a[0];
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      if (me == 127) a[0] = 1000;
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      sum += a[0];
+      barrier(CLK_GLOBAL_MEM_FENCE);
+      a[me] = sum;
+    })",
+                    buffer),
+         {128}, {128});
+  EXPECT_THAT(read(buffer), Each(1000));
+}
+
+TEST_P(Streams, VisitPrimeAndVeryTallRangesOnce) {
+  for (const auto& [global, local] :
+       {std::pair<Sizes, Sizes>{{100'003, 1}, {}}, {{7, 1009}, {}}, {{2, 70'001}, {2, 1}}}) {
+    for (std::string row : {"get_global_id(1) - 5", "get_group_id(1) * get_local_size(1) + "
+                                                    "get_local_id(1) + get_local_size(2) - 1"}) {
+      cl_mem hits = upload(Ints(global[0] * global[1]));
+      launch(makeKernel("kernel void k(global int* hits) { atomic_inc(hits + (" + row +
+                            ") * get_global_size(0) + get_global_id(0) - 3); }",
+                        hits),
+             global, local, {3, 5});
+      EXPECT_TRUE(read(hits) == Ints(global[0] * global[1], 1)) << global[1] << " rows, by " << row;
+    }
+  }
+}
+
+TEST_F(Gpu, SharesAContextWithTheCpu) {
+  Session both;
+  both.open({findDevice("cpu"), device});
+  cl_command_queue queues[] = {both.queue,
+                               both.make(clCreateCommandQueue, both.context, device, 0)};
+  cl_mem buffer = both.upload(Ints(1000, 1));
+  cl_kernel kernel =
+      both.makeKernel("kernel void k(global int* a) { a[get_global_id(0)] *= 3; }", buffer);
+  const size_t count = 1000;
+  cl_event last = nullptr;
+  for (int round = 0; round < 6; ++round) {
+    cl_event next = nullptr;
+    CHECK_CL(clEnqueueNDRangeKernel(queues[round % 2], kernel, 1, nullptr, &count, nullptr,
+                                    last != nullptr, last ? &last : nullptr, &next));
+    last = both.own(next);
+  }
+  CHECK_CL(clWaitForEvents(1, &last));
+  EXPECT_THAT(both.read(buffer), Each(729));
+}
+
+TEST_F(Gpu, RebuildsTheCpusBinary) {
+  Session cpu(findDevice("cpu"));
+  cl_program built = cpu.build("kernel void k(global int* a) { *a = 41; }");
+  std::vector<unsigned char> file(info<size_t>(clGetProgramInfo, built, CL_PROGRAM_BINARY_SIZES));
+  const unsigned char* bytes = file.data();
+  const size_t size = file.size();
+  CHECK_CL(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr));
+  cl_program program = make(clCreateProgramWithBinary, context, 1, &device, &size, &bytes, nullptr);
+  CHECK_CL(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+  cl_kernel kernel = make(clCreateKernel, program, "k");
+  cl_mem buffer = upload(Ints{0});
+  setArguments(kernel, buffer);
+  launch(kernel, {1});
+  EXPECT_EQ(read(buffer), Ints{41});
+}
+
+TEST_F(Gpu, RunsTwoQueuesAtOnce) {
+  // The first kernel ends only once the second has run, or else after some seconds.
+  cl_mem flags = upload(Ints{0, 0});
+  cl_kernel kernel = makeKernel(R"(
+    kernel void k(volatile global int* flags, int waits) {
+      if (!waits) atomic_xchg(flags, 1);
+      for (int i = 0; waits && i < 20000000 && !flags[1]; ++i) flags[1] = atomic_add(flags, 0);
+    })",
+                                flags, 1);
+  cl_command_queue first = queue, second = makeQueue();
+  launch(kernel, {1});
+  CHECK_CL(clFlush(first));
+  setArguments(kernel, flags, 0);
+  queue = second;
+  launch(kernel, {1});
+  CHECK_CL(clFinish(second));
+  CHECK_CL(clFinish(first));
+  EXPECT_EQ(read(flags), (Ints{1, 1}));
+}
+
+TEST_F(Gpu, TellsWhereItIs) {
+  EXPECT_THAT(info<std::string>(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS),
+              testing::AllOf(HasSubstr("cl_khr_pci_bus_info"), HasSubstr("cl_khr_device_uuid")));
+  EXPECT_EQ(info<cl_device_pci_bus_info_khr>(clGetDeviceInfo, device, CL_DEVICE_PCI_BUS_INFO_KHR)
+                .pci_function,
+            0U);
+  EXPECT_THAT(info<std::vector<cl_uchar>>(clGetDeviceInfo, device, CL_DEVICE_UUID_KHR),
+              testing::AllOf(testing::SizeIs(CL_UUID_SIZE_KHR), testing::Not(Each(0))));
+}
+
+TEST_F(Gpu, ReportsExhaustedMemoryAndGoesOn) {
+  const auto size = info<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  {
+    Session greedy(device);
+    cl_int status = CL_SUCCESS;
+    for (int i = 0; i < 3 && status == CL_SUCCESS; ++i) {
+      cl_event event = nullptr;
+      status = clEnqueueFillBuffer(greedy.queue, greedy.makeBuffer(size), "", 1, 0, 4, 0, nullptr,
+                                   &event);
+      if (status != CL_SUCCESS) break;
+      clWaitForEvents(1, &event);
+      status = info<cl_int>(clGetEventInfo, greedy.own(event), CL_EVENT_COMMAND_EXECUTION_STATUS);
+    }
+    EXPECT_EQ(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    EXPECT_THAT(greedy.lastError(), HasSubstr("no room"));
+  }
+  cl_mem buffer = upload(Ints{0});
+  launch(makeKernel("kernel void k(global int* a) { *a = 3; }", buffer), {1});
+  EXPECT_EQ(read(buffer), Ints{3});
+}
+
+// In a process of its own, since CUDA runs nothing after a fault.
+TEST_F(Gpu, NamesTheKernelThatFaults) {
+  auto fault = [&] {
+    cl_kernel kernel = make(clCreateKernel, build(R"(
+      kernel void stray(global int* a, long far) { a[far] = 1; })"),
+                            "stray");
+    setArguments(kernel, upload(Ints{0}), cl_long{1} << 40);
+    const size_t one = 1;
+    cl_event event = nullptr;
+    CHECK_CL(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr, &event));
+    const bool failed = clWaitForEvents(1, &event) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    std::cerr << lastError();
+    tryLaunch(kernel, {1});
+    std::exit(failed && clFinish(queue) == CL_OUT_OF_RESOURCES ? 0 : 1);
+  };
+  EXPECT_EXIT(fault(), testing::ExitedWithCode(0), "in the kernel stray: an illegal memory access");
+}
+
+} // namespace
+} // namespace cruller::test
