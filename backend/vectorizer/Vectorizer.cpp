@@ -99,7 +99,11 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
     function.eraseFromParent();
     return std::nullopt;
   }
-  return finish(function, limits, false);
+  bool hasLoops = !BlockOrder(function).loops().empty();
+  Vectorized result = finish(function, limits, false);
+  // Done here, 32-bit counters are widened in the hot loops alone, which keeps the build quick.
+  if (hasLoops) optimizer.run(*result.function, "adce,early-cse,loop-mssa(licm),loop(indvars)");
+  return result;
 }
 
 Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {

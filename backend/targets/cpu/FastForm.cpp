@@ -147,11 +147,8 @@ private:
   }
 
   void finish(Function& group) {
-    group.addFnAttr("min-legal-vector-width", "512");
-    optimizer.run(
-        group,
-        "adce,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
-        "loop-mssa(licm),loop(indvars),early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce");
+    optimizer.run(group, "adce,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+                         "loop-mssa(licm),simplifycfg,adce");
     kernel.localMemorySize = std::max(kernel.localMemorySize, placeLocalVariables(group));
     placeScratchArrays(group, plan, version);
     unmaskOwnMemory(group);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/X86TargetParser.h>
@@ -44,6 +45,10 @@ std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeG
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   LLVMInitializeX86AsmParser();
+
+  // These take a fifth of a build, for nothing that an out-of-order core notices.
+  cl::getRegisteredOptions()["disable-lsr"]->addOccurrence(0, "", "true");
+  cl::getRegisteredOptions()["post-RA-scheduler"]->addOccurrence(0, "", "false");
 
   Triple triple("x86_64-unknown-linux-gnu");
   std::string error;
