@@ -8,6 +8,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -38,12 +39,25 @@ GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(RandomProgram);
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomProgram, testing::Range(firstSeed, firstSeed + count),
                          testing::PrintToStringParamName());
 
-TEST(SavedProgram, FastFormMatchesPlainForm) {
-  if (!replay) GTEST_SKIP() << "DIFFERENTIAL_REPLAY names no program";
-  std::ifstream file(replay);
-  ASSERT_TRUE(file) << "cannot read " << replay;
+/// The programs in cases/ are cut down from ones that have failed.
+std::vector<std::string> savedPrograms() {
+  if (replay) return {replay};
+  std::vector<std::string> paths;
+  for (const auto& file : std::filesystem::directory_iterator(CASES_FOLDER))
+    paths.push_back(file.path());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+class SavedProgram : public testing::TestWithParam<std::string> {};
+
+TEST_P(SavedProgram, FastFormMatchesPlainForm) {
+  std::ifstream file(GetParam());
+  ASSERT_TRUE(file) << "cannot read the file";
   EXPECT_EQ(findDifference((std::ostringstream() << file.rdbuf()).str()), "");
 }
+
+INSTANTIATE_TEST_SUITE_P(Saved, SavedProgram, testing::ValuesIn(savedPrograms()));
 
 } // namespace
 } // namespace differential
