@@ -19,6 +19,12 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -ffunc
                     -fdata-sections "SHELL:-Xclang -fno-pch-timestamp")
 add_link_options(-fuse-ld=mold LINKER:--gc-sections)
 
+set(CRULLER_SANITIZE "" CACHE STRING "Sanitizers, such as thread or address,undefined")
+if(CRULLER_SANITIZE)
+  add_compile_options(-fsanitize=${CRULLER_SANITIZE} -fno-sanitize-recover=all -O1)
+  add_link_options(-fsanitize=${CRULLER_SANITIZE})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER

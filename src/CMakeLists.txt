@@ -16,6 +16,16 @@ function(cruller_runtime_component name)
   target_precompile_headers(cruller_${name} REUSE_FROM cruller_runtime_headers)
 endfunction()
 
+# With symbols in the driver, `break run` on a kernel would stop in the driver's functions of that
+# name too. Its own backtraces read them from libNAME.symbols, to which no debug link points.
+function(cruller_separate_symbols target)
+  set(symbols $<TARGET_FILE_DIR:${target}>/lib$<TARGET_FILE_BASE_NAME:${target}>.symbols)
+  add_custom_command(
+    TARGET ${target} POST_BUILD
+    COMMAND ${CMAKE_OBJCOPY} --only-keep-debug $<TARGET_FILE:${target}> ${symbols}
+    COMMAND ${CMAKE_OBJCOPY} --strip-all $<TARGET_FILE:${target}>)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(hostlib)
 add_subdirectory(debug)

@@ -36,13 +36,7 @@ target_link_options(
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
   $<$<NOT:$<BOOL:${CRULLER_SANITIZE}>>:LINKER:-z,defs>)
 
-# With symbols in the library, `break run` on a kernel would stop in the driver's functions of that
-# name too. The driver's own backtraces read them from a file that no debug link points to.
-add_custom_command(
-  TARGET cruller_driver POST_BUILD
-  COMMAND ${CMAKE_OBJCOPY} --only-keep-debug $<TARGET_FILE:cruller_driver>
-          $<TARGET_FILE_DIR:cruller_driver>/libcruller.symbols
-  COMMAND ${CMAKE_OBJCOPY} --strip-all $<TARGET_FILE:cruller_driver>)
+cruller_separate_symbols(cruller_driver)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/cruller.icd
      CONTENT "$<TARGET_FILE:cruller_driver>\n")

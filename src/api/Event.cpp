@@ -47,8 +47,8 @@ cl_int clSetEventCallback(cl_event handle, cl_int status,
     require(status == CL_SUBMITTED || status == CL_RUNNING || status == CL_COMPLETE,
             CL_INVALID_VALUE, "command_exec_callback_type {} is not a status to call back at",
             status);
-    scheduler().addCallback(*event,
-                            {status, [=](cl_int reached) { notify(handle, reached, userData); }});
+    scheduler().addCallback(
+        *event, {status, [=](cl_int reached) noexcept { notify(handle, reached, userData); }});
   });
 }
 

@@ -7,6 +7,7 @@
 #include "debug/SavedFiles.h"
 #include "support/Cache.h"
 #include "support/Log.h"
+#include "support/Trace.h"
 
 #include <chrono>
 
@@ -41,6 +42,7 @@ CompileResult compile(const CompileRequest& request) {
   if (auto cached = findCached(name)) return std::move(*cached);
   CRULLER_LOG(Info, Cache, "miss for {}", name);
 
+  trace::Scope scope("build", "compile (not in the cache)");
   auto start = std::chrono::steady_clock::now();
   CompileResult result = runCompiler(encoded);
   std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;

@@ -11,6 +11,7 @@ cruller_runtime_component(
   Inspect.cpp
   Run.cpp
   SelfTest.cpp
+  Trace.cpp
   USES PkgConfig::drm cruller_builder cruller_cuda_driver cruller_support)
 
 add_executable(cruller-command main.cpp)

@@ -45,6 +45,8 @@ struct DebugArguments {
 std::vector<std::string> takeDebuggerOptions(std::vector<std::string>& words);
 
 int debug(const DebugArguments& arguments);
+/// Runs the command, and prints its time per kernel.
+int trace(const std::string& output, const std::vector<std::string>& command);
 int build(const BuildArguments& arguments);
 int inspect(const std::string& path, bool asJson);
 int showCache();

@@ -1,6 +1,7 @@
 // The command line of `cruller`. Only this file knows CLI11.
 #include "cli/Commands.h"
 #include "support/Log.h"
+#include "support/Settings.h"
 
 #include <CLI/CLI.hpp>
 
@@ -57,6 +58,19 @@ void addDebug(CLI::App& app, Action& action, const std::vector<std::string>& deb
   command->footer("Other options before --, such as -batch and -ex, go to the debugger.");
 }
 
+void addTrace(CLI::App& app, Action& action) {
+  auto application = std::make_shared<Application>();
+  auto output = std::make_shared<std::string>("cruller-trace.json");
+  auto* command =
+      addCommand(app, action, "trace", "Run a program, and write a timeline for Perfetto", [=] {
+        cli::selectCruller(application->device);
+        return cli::trace(*output, application->command);
+      });
+  command->add_option("-o,--output", *output, "The file to write; %p stands for a process id")
+      ->capture_default_str();
+  addApplication(*command, *application);
+}
+
 void addBuild(CLI::App& app, Action& action) {
   auto arguments = std::make_shared<cli::BuildArguments>();
   auto* command = addCommand(app, action, "build", "Build a program binary", [=, &app] {
@@ -100,10 +114,15 @@ int main(int argc, char** argv) {
   Action action;
   addRun(app, action);
   addDebug(app, action, debuggerOptions);
+  addTrace(app, action);
   addBuild(app, action);
   addInspect(app, action);
   addCommand(app, action, "doctor", "Say what is installed and usable, and why not", cli::doctor);
   addCache(app, action);
+  addCommand(app, action, "settings", "List the CRULLER_* environment variables", [] {
+    fmt::print("{}", settingsReference());
+    return EXIT_SUCCESS;
+  });
   try {
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {

@@ -1,6 +1,7 @@
 cruller_runtime_component(
   core
   Command.cpp
+  CommandTrace.cpp
   Context.cpp
   DataStore.cpp
   Device.cpp

@@ -1,5 +1,6 @@
 #include "core/Command.h"
 
+#include "core/CommandTrace.h"
 #include "core/Scheduler.h"
 #include "support/Error.h"
 #include "support/Log.h"
@@ -8,9 +9,11 @@ namespace cruller::core {
 
 Command::Command(Queue& queue, cl_command_type type, Venue venue)
     : Event(queue.context(), type, CL_QUEUED), queue_(queue), venue_(venue),
-      timed_(queue.isProfiled()) {
+      timed_(queue.isProfiled() || trace::enabled()) {
   if (timed_) times_.queued = now();
 }
+
+Command::~Command() = default;
 
 void Command::listForDebugger(uint64_t number) {
   listing_ = std::make_unique<Listing>();
@@ -86,6 +89,7 @@ void Command::reportFailure(cl_int status, std::string_view reason) {
 void Command::wrapUp() {
   attempt([&] { collect(); });
   CRULLER_LOG(Debug, Queue, "command {} ({}) ends with {}", number_, name(), errorName(outcome_));
+  if (trace_) trace_->record(*this, outcome_);
   dropResources();
   uses_.clear();
   dependencies_.clear();

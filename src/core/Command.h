@@ -9,6 +9,7 @@
 
 namespace cruller::core {
 
+class CommandTrace;
 class Scheduler;
 
 class Command : public Event,
@@ -39,12 +40,17 @@ public:
   const Times& times() const { return times_; }
   /// For logs and traces, until the command is done.
   virtual std::string_view name() const { return commandName(type()); }
+  /// The same, for the size of its work.
+  virtual std::string describeSize() const { return {}; }
+  /// Null unless there is a trace.
+  const CommandTrace* trace() const { return trace_.get(); }
 
 protected:
   /// Where the work is done: in the queue's stream, or by the host once all before it is complete.
   enum class Venue { Stream, Host };
 
   Command(Queue& queue, cl_command_type type, Venue venue);
+  ~Command() override;
 
   void use(Memory& memory, ByteRange range, Access access, Device* device) {
     uses_.push_back({memory, range, access, device});
@@ -60,7 +66,8 @@ protected:
   virtual void dropResources() {}
 
 private:
-  friend class Scheduler;
+  friend class CommandTrace;
+  class Scheduler;
 
   enum class Stage { Blocked, Ready, Running, Issued };
 
@@ -99,6 +106,7 @@ private:
   boost::container::small_vector<Dependency, 2> dependencies_;
   boost::container::small_vector<Use, 4> uses_;
   std::unique_ptr<Listing> listing_;
+  std::unique_ptr<CommandTrace> trace_;
 };
 
 /// A marker or a barrier: all that it does is wait.

@@ -59,6 +59,16 @@ void KernelLaunch::bind(size_t index, abi::MemoryArgument value) {
   std::memcpy(&block_[code_.info->arguments[index].offset], &value, sizeof value);
 }
 
+std::string KernelLaunch::describeSize() const {
+  auto show = [&](const Size3& size) {
+    std::string text = std::to_string(size[0]);
+    for (unsigned d = 1; d < range_.workDim; ++d) text += fmt::format(" x {}", size[d]);
+    return text;
+  };
+  return show(range_.globalSize) +
+         (range_.localSize ? " in groups of " + show(*range_.localSize) : "");
+}
+
 bool KernelLaunch::isBrief() const {
   return queue().isAsynchronous() ||
          (kernel_->hasRunWith(argumentsVersion_) && !code_.info->prints &&

@@ -14,6 +14,7 @@ public:
                const drivers::Range& range);
 
   std::string_view name() const override { return code_.info->name; }
+  std::string describeSize() const override;
 
 private:
   void bindMemory(size_t index, const Memory::Weak& weak);

@@ -1,6 +1,7 @@
 #include "core/Program.h"
 
 #include "support/Error.h"
+#include "support/Trace.h"
 
 namespace cruller::core {
 namespace {
@@ -122,6 +123,7 @@ bool Program::run(Devices devices, BuildStep kind, const std::string& options, c
 
 Program::Build Program::runFor(Device& device, BuildStep kind, const std::string& options,
                                const Step& step) const {
+  trace::Scope scope("build", "build for one device");
   bool debugs = context_->debugs(device);
   Build build{CL_BUILD_ERROR, debugs ? builder::withDebug(options, kind) : options};
   bool runsPlainForm = binary::BuildOptions::parse(build.options, kind).debug;

@@ -8,7 +8,11 @@ namespace cruller::core {
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
              std::vector<cl_queue_properties> list)
     : context_(context), device_(device), properties_(properties), list_(std::move(list)),
-      stream_(device.driver().createStream()), asynchronous_(stream_->isAsynchronous()) {}
+      stream_(device.driver().createStream()), asynchronous_(stream_->isAsynchronous()) {
+  if (trace::enabled())
+    track_ = trace::newTrack(
+        fmt::format("{} queue {}", device.capabilities().kind, static_cast<void*>(handle())));
+}
 
 Queue::~Queue() = default;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Event.h"
+#include "support/Trace.h"
 
 namespace cruller::core {
 
@@ -20,6 +21,8 @@ public:
   bool isInOrder() const { return !(properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
   bool isProfiled() const { return properties_ & CL_QUEUE_PROFILING_ENABLE; }
   bool isAsynchronous() const { return asynchronous_; }
+  /// Its row of the timeline, if there is one.
+  trace::Track track() const { return track_; }
 
   /// A command that fails as it runs may have no event to say so. The queue keeps its error until
   /// the next call that waits, which then fails.
@@ -36,6 +39,7 @@ private:
   const std::vector<cl_queue_properties> list_;
   const std::unique_ptr<drivers::Stream> stream_;
   const bool asynchronous_;
+  trace::Track track_ = 0;
   /// Held while a command is issued to an asynchronous stream.
   std::mutex issuing_;
   std::atomic<cl_int> failure_ = CL_SUCCESS;

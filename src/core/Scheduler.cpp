@@ -1,5 +1,6 @@
 #include "core/Scheduler.h"
 
+#include "core/CommandTrace.h"
 #include "support/Log.h"
 
 namespace cruller::core {
@@ -38,12 +39,14 @@ Scheduler::Scheduler() {
 }
 
 void Scheduler::submit(Command& command, std::span<Event* const> waitList, bool blocking) {
+  if (trace::enabled()) command.trace_ = std::make_unique<CommandTrace>(waitList);
   const bool brief = command.isBrief();
   Queue& queue = command.queue();
   Lock lock(mutex_);
   gatherDependencies(command, waitList);
-  CRULLER_LOG(Info, Queue, "command {} ({}) enters {}, waiting for {} events", commandCount_ + 1,
-              command.name(), static_cast<void*>(queue.handle()), command.dependencies_.size());
+  CRULLER_LOG(Info, Queue, "command {} ({} {}) enters {}, and waits for {} events",
+              commandCount_ + 1, command.name(), command.describeSize(),
+              static_cast<void*>(queue.handle()), command.dependencies_.size());
   if (queue.context().debugger() != debug::Debugger::None) [[unlikely]]
     command.listForDebugger(commandCount_ + 1);
 

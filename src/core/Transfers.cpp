@@ -1,6 +1,7 @@
 #include "core/Transfers.h"
 
 #include "support/Arithmetic.h"
+#include "support/Error.h"
 
 #include <cstring>
 
@@ -35,6 +36,8 @@ drivers::Place Transfer::place(const Window& window) const {
           .rowPitch = window.layout.rowPitch,
           .slicePitch = window.layout.slicePitch};
 }
+
+std::string Transfer::describeSize() const { return fmt::format("{} bytes", volume(region_)); }
 
 bool Transfer::isSmall() const { return volume(region_) <= smallSize; }
 
@@ -72,6 +75,13 @@ void NativeCall::bind(Memory& buffer, size_t offset) {
   use(buffer, {0, buffer.size()}, Access::Write, nullptr);
 }
 
-void NativeCall::run() { function_(arguments_.empty() ? nullptr : arguments_.data()); }
+void NativeCall::run() {
+  try {
+    function_(arguments_.empty() ? nullptr : arguments_.data());
+  } catch (const std::exception& error) {
+    // Or it would be taken for the driver's own fault.
+    fail(CL_OUT_OF_RESOURCES, "the application's function threw an exception: {}", error.what());
+  }
+}
 
 } // namespace cruller::core

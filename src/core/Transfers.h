@@ -25,6 +25,9 @@ struct Window {
 bool overlap(const Window& a, const Window& b, const Size3& region);
 
 class Transfer : public Command {
+public:
+  std::string describeSize() const override;
+
 protected:
   Transfer(Queue& queue, cl_command_type type, const Size3& region)
       : Command(queue, type, Venue::Stream), region_(region) {}

@@ -4,7 +4,8 @@
 
 namespace cruller {
 
-/// The calling thread's stack, a frame a line, demangled and with file:line where that is known.
+/// The calling thread's stack, demangled and with file:line where that is known. Each frame starts
+/// a new line.
 std::string currentBacktrace();
 
 } // namespace cruller

@@ -16,9 +16,9 @@ namespace cruller {
 namespace {
 
 void blameTheDriver(log::Level level, std::string_view what, std::source_location where) {
-  std::string report = fmt::format(
-      "{} error: {}\nThis is a fault in the Cruller driver, not in the application.\n{}",
-      level == log::Level::Fatal ? "fatal" : "internal", what, currentBacktrace());
+  std::string report =
+      fmt::format("{} error: {}\nThis is a fault in the Cruller driver, not in the application.{}",
+                  level == log::Level::Fatal ? "fatal" : "internal", what, currentBacktrace());
   log::announce(level, log::Category::Api, report, where);
 }
 

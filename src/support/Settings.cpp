@@ -106,7 +106,7 @@ default holds.
 #undef SETTING
   return page + R"(
 This page is generated from `src/support/Settings.def`. To bring it up to date, run
-`ninja -C build settings-page`.
+`cruller settings > docs/settings.md`.
 )";
 }
 

@@ -2,11 +2,13 @@
 add_executable(
   api-test
   BufferTest.cpp
+  DiagnosticsTest.cpp
   EventTest.cpp
   Fixture.cpp
   GpuTest.cpp
   ImageTest.cpp
   KernelTest.cpp
+  LoadTest.cpp
   PlatformTest.cpp
   ProgramTest.cpp)
 target_compile_options(api-test PRIVATE -O0)

@@ -12,6 +12,15 @@ void check(cl_int code, const char* call, const char* file, int line) {
             .GetString());
 }
 
+void runAndExit(const std::function<void()>& body) {
+  body();
+  // The child of a death test reports nothing by itself.
+  const testing::TestResult& result =
+      *testing::UnitTest::GetInstance()->current_test_info()->result();
+  for (int i = 0; i < result.total_part_count(); ++i) std::cerr << result.GetTestPartResult(i);
+  std::exit(result.Failed());
+}
+
 Ints iota(size_t count) {
   Ints values(count);
   std::iota(values.begin(), values.end(), 0);

@@ -21,12 +21,21 @@
   INSTANTIATE_TEST_SUITE_P(, Name, testing::Values("cpu", "cuda"),                                 \
                            [](const auto& info) { return info.param; })
 
+/// Runs the statements in a new process, in which the driver has not yet read its settings, and
+/// matches what it prints on stderr. For a TEST, since a TEST_P has started the driver already.
+#define EXPECT_IN_NEW_PROCESS(matcher, ...)                                                        \
+  EXPECT_EXIT(::cruller::test::runAndExit([&] { __VA_ARGS__; }), testing::ExitedWithCode(0),       \
+              matcher)
+
 namespace cruller::test {
 
 using Ints = std::vector<cl_int>;
 using Sizes = std::vector<size_t>;
 
 void check(cl_int code, const char* call, const char* file, int line);
+
+/// Its status is 0 unless an expectation failed.
+[[noreturn]] void runAndExit(const std::function<void()>& body);
 
 /// 0, 1, 2...
 Ints iota(size_t count);

@@ -6,6 +6,7 @@ cruller_runtime_component(
   CpuDevice.cpp
   FiberStacks.cpp
   Function.cpp
+  Library.cpp
   Module.cpp
   PlainGroup.cpp
   PlainLaunch.cpp

@@ -1,7 +1,8 @@
-// A program binary, loaded as the shared object that it is.
+// A program binary, loaded and bound to the host.
 #pragma once
 
 #include "drivers/cpu/Function.h"
+#include "drivers/cpu/Library.h"
 
 #include <deque>
 
@@ -10,15 +11,12 @@ namespace cruller::cpu {
 class Module final : public drivers::Module {
 public:
   Module(std::shared_ptr<const binary::Binary> binary, bool debugging);
-  ~Module() override;
 
   const drivers::Function& function(size_t index) const override { return functions_[index]; }
 
 private:
-  class Library;
-
   std::shared_ptr<const binary::Binary> binary_;
-  std::unique_ptr<Library> library_;
+  Library library_;
   std::deque<Function> functions_;
 };
 

@@ -1,0 +1,70 @@
+#include "drivers/cpu/Library.h"
+
+#include "support/Error.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/select.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace cruller::cpu {
+namespace {
+
+constexpr int openFlags = RTLD_NOW | RTLD_LOCAL;
+
+/// A debugger that attaches can read a library in memory only while its descriptor is open. But
+/// descriptors are scarce, and an application may hold thousands of programs.
+constexpr unsigned mostDescriptors = 64;
+std::atomic<unsigned> descriptorsHeld = 0;
+
+/// dlopen takes a name that it knows for the library that it has. Descriptor numbers come round
+/// again, so each load spells its path in a way of its own.
+std::string uniquePath(const Descriptor& file) {
+  static std::atomic<uint64_t> loads = 0;
+  // A debugger would take /proc/self for itself, and /proc may count ids otherwise than getpid.
+  std::error_code error;
+  std::string path = "/proc" / std::filesystem::read_symlink("/proc/self", error) / "fd/";
+  for (uint64_t bits = loads++; bits != 0; bits >>= 1) path += bits & 1 ? "./" : "/";
+  return path + std::to_string(file.get());
+}
+
+} // namespace
+
+Library::~Library() {
+  if (handle_) dlclose(handle_);
+  if (memory_) --descriptorsHeld;
+}
+
+bool Library::open(const std::string& path, bool alone) {
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  if (void* loaded = alone ? dlopen(path.c_str(), openFlags | RTLD_NOLOAD) : nullptr)
+    dlclose(loaded);
+  else
+    handle_ = dlopen(path.c_str(), openFlags);
+  return handle_ != nullptr;
+}
+
+void Library::openInMemory(std::string_view file) {
+  Descriptor memory = memoryFile("cruller-kernels", file);
+  const bool keep = descriptorsHeld < mostDescriptors;
+  // The path will outlive the descriptor, and had better lead nowhere than to the next one opened.
+  if (Descriptor high{keep ? -1 : fcntl(memory.get(), F_DUPFD_CLOEXEC, FD_SETSIZE - 16)})
+    memory = std::move(high);
+
+  handle_ = dlopen(uniquePath(memory).c_str(), openFlags);
+  if (!handle_) fail(CL_OUT_OF_RESOURCES, "cannot load the program's code: {}", dlerror());
+  if (!keep) return;
+  memory_ = std::move(memory);
+  ++descriptorsHeld;
+}
+
+void* Library::address(const std::string& symbol) const {
+  void* found = dlsym(handle_, symbol.c_str());
+  require(found, CL_INVALID_BINARY, "the program's code lacks the symbol {}", symbol);
+  return found;
+}
+
+} // namespace cruller::cpu
