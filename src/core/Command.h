@@ -66,8 +66,7 @@ protected:
   virtual void dropResources() {}
 
 private:
-  friend class CommandTrace;
-  class Scheduler;
+  friend class Scheduler;
 
   enum class Stage { Blocked, Ready, Running, Issued };
 

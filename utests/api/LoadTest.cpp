@@ -92,7 +92,7 @@ TEST_P(Load, SixteenThreadsShareAContextAndAQueue) {
   for (auto& thread : threads) thread.get();
 }
 
-TEST(Load, MoreThreadsThanProcessorsShareUnevenGroups) {
+TEST(Pool, MoreThreadsThanProcessorsShareUnevenGroups) {
   EXPECT_IN_NEW_PROCESS("", {
     setenv("CRULLER_THREADS", "13", 1);
     auto work = [] {

@@ -71,8 +71,8 @@ def test_trace_refuses_a_file_that_it_cannot_write(run):
 
 
 def test_perf_names_kernels(run):
-    record = ["perf", "record", "-q", "-N", "-e", "cpu-clock:u", "--"]
+    record = ["perf", "record", "-q", "-N", "-o", "perf.data", "-e", "cpu-clock:u", "--"]
     if not shutil.which("perf") or run(*record, "true").returncode != 0:
         pytest.skip("perf is missing, or may not record here")
     run(*record, CRULLER, "run", "--", sys.executable, "app.py")
-    assert "dawdle" in run("perf", "report", "--stdio", "--sort", "symbol").stdout
+    assert "dawdle" in run("perf", "report", "-i", "perf.data", "--stdio", "--sort", "symbol").stdout
