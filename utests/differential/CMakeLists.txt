@@ -4,7 +4,8 @@ add_executable(
 target_compile_options(differential-test PRIVATE -O0)
 target_precompile_headers(differential-test PRIVATE <fmt/core.h> <algorithm> <random> <sstream>
                           <string> <vector>)
-target_compile_definitions(differential-test PRIVATE CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/cases")
+set_source_files_properties(DifferentialTest.cpp PROPERTIES COMPILE_DEFINITIONS
+                            CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/cases")
 target_link_libraries(differential-test PRIVATE cruller_bench_device fmt GTest::gtest_main)
 
 # Each instruction set gets seeds of its own. A level that the machine lacks runs its highest.
