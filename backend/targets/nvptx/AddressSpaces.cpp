@@ -102,6 +102,8 @@ private:
     for (auto [argument, parameter] : zip_equal(function.args(), copy->args()))
       values_[&argument] = &parameter;
     replace(function, *copy);
+    // Or an intrinsic would not be known as one.
+    copy->updateAfterNameChange();
   }
 
   void replace(GlobalObject& old, GlobalObject& copy) {
