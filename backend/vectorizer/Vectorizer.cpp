@@ -1,6 +1,6 @@
 #include "vectorizer/Vectorizer.h"
 
-#include "vectorizer/analysis/Accesses.h"
+#include "vectorizer/analysis/CostModel.h"
 #include "vectorizer/transform/Linearize.h"
 #include "vectorizer/transform/MergeAccesses.h"
 #include "vectorizer/transform/OutlineLoops.h"
@@ -80,6 +80,11 @@ std::optional<std::string> Vectorizer::obstacleIn(Function& function) {
     if (const Instruction* lock = findSpinLock(*loop))
       return placeOf(*lock) + "this loop may wait for another work-item";
   return std::nullopt;
+}
+
+bool Vectorizer::wastesEmptyLanes(Function& function) const {
+  BlockOrder order(function);
+  return !order.loops().empty() && CostModel(order, orientation, unit).wastesEmptyLanes();
 }
 
 std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits limits) {

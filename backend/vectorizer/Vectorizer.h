@@ -22,6 +22,9 @@ public:
   /// Why the function, which has been through prepare(), cannot be vectorised, if it cannot.
   static std::optional<std::string> obstacleIn(llvm::Function& function);
 
+  /// See CostModel::wastesEmptyLanes.
+  bool wastesEmptyLanes(llvm::Function& function) const;
+
   /// Code for full tiles that lie clear of borders; it gives the others up. Consumes the function.
   std::optional<Vectorized> forInterior(llvm::Function& function, TileLimits limits);
 

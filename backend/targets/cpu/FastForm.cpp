@@ -71,7 +71,8 @@ public:
         passes::simplifyMemory(*region.function, optimizer);
       }
       region.activeItems = buildActiveItemCount(*region.function, plan.storage);
-      plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits));
+      plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits,
+                                        !plan.storage.spansGroup && !plan.localSize));
     }
     describe();
     finish(buildGroupFunction(plan, "__cruller_fast_" + kernel.name));
@@ -109,19 +110,23 @@ private:
     std::array<bool, 3> used = vectorizer::dimensionsUsed(function);
     bool hasRows = used[plan.orientation.rows];
     plan.isOneDimensional = !hasRows && !used[plan.orientation.remaining()];
-    auto powerOfTwoIn = [](uint64_t size) { return unsigned(size & -size); };
     if (version.ignoresGroups)
       limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
     else if (plan.localSize)
-      limits = {std::clamp(powerOfTwoIn((*plan.localSize)[0]), 2u, vectorizer::maxTileWidth),
-                std::min(powerOfTwoIn((*plan.localSize)[1]), 8u)};
+      limits = limitsFor(*plan.localSize);
     else // Groups are mostly 16 by 16, or a multiple of 64 long.
       limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
-    if (plan.localSize)
-      limits.width = std::max<unsigned>(
-          limits.width, std::min<uint64_t>(unit.lanes, bit_ceil((*plan.localSize)[0])));
     if (kernel.privateMemorySize > muchPrivateMemory)
       limits = {std::min(limits.width, unit.lanes), 1};
+  }
+
+  /// Tiles that divide the group, but no narrower than a vector that it nearly fills.
+  vectorizer::TileLimits limitsFor(const binary::Size3& size) const {
+    auto dividing = [](uint64_t side, unsigned most) {
+      return std::min<unsigned>(side & -side, most);
+    };
+    unsigned oneVector = std::min<uint64_t>(unit.lanes, bit_ceil(size[0]));
+    return {std::max(dividing(size[0], vectorizer::maxTileWidth), oneVector), dividing(size[1], 8)};
   }
 
   void describe() {
@@ -133,7 +138,7 @@ private:
                &height = version.tile[plan.orientation.rows];
       width = std::max<uint64_t>(width, tile.width());
       height = std::max<uint64_t>(height, tile.rows);
-      if (code.scalar) {
+      if (!code.general) {
         version.vectorised = false;
         version.remarks.push_back(prefix + "not vectorised: " + code.obstacle);
         continue;

@@ -213,6 +213,27 @@ double CostModel::cyclesPerItem(Tile tile) const {
   return total / tile.size();
 }
 
+bool CostModel::wastesEmptyLanes() const {
+  double eachLane = 0, all = 0;
+  for (const Span& span : spans)
+    for (const Operation& operation : span.operations) {
+      bool isEachLane = operation.kind == Operation::EachLane;
+      double cost = span.weight * operation.cost * (isEachLane ? unit.lanes : 1);
+      eachLane += isEachLane && span.weight > 1 ? cost : 0;
+      all += cost;
+    }
+  return eachLane > all / 2;
+}
+
+double CostModel::hotCodeSize(Tile tile) const {
+  double most = 0;
+  for (const Span& span : spans) {
+    auto [scalar, vector] = count(span, tile);
+    if (span.weight > 1 || spans.size() == 1) most = std::max(most, scalar + vector);
+  }
+  return most;
+}
+
 double CostModel::codeSize(Tile tile) const {
   double size = 0;
   for (const Span& span : spans) {

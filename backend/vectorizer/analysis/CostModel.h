@@ -18,8 +18,13 @@ public:
 
   double cyclesPerItem(Tile tile) const;
 
-  /// In instructions.
+  /// In instructions: all of it, and the largest piece that runs again and again.
   double codeSize(Tile tile) const;
+  double hotCodeSize(Tile tile) const;
+
+  /// Whether a vector with one or two work-items in it would take much longer than scalar code,
+  /// and long enough to matter.
+  bool wastesEmptyLanes() const;
 
   bool rowsDiverge() const { return rowShapes.hasDivergence(); }
 

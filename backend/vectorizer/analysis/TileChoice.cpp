@@ -50,6 +50,9 @@ Orientation chooseOrientation(const BlockOrder& order, bool freely) {
 }
 
 bool prefersScalarElements(const BlockOrder& order, const Shapes& shapes) {
+  // Vectors that fill a register are worth keeping whole for longer: apart, they take eight or
+  // more.
+  constexpr unsigned wideVector = 256;
   double swizzles = 0, transpositions = 0;
   for (const BasicBlock* block : order.blocks()) {
     for (const Instruction& instruction : *block) {
@@ -60,6 +63,9 @@ bool prefersScalarElements(const BlockOrder& order, const Shapes& shapes) {
       } else if (isa<ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction) &&
                  !shapes.isUniform(&instruction)) {
         swizzles += order.weightOf(block);
+      } else if (instruction.getType()->getPrimitiveSizeInBits() >= wideVector &&
+                 !shapes.isUniform(&instruction)) {
+        swizzles -= order.weightOf(block) / 2;
       }
     }
   }
@@ -74,9 +80,10 @@ Tile chooseTile(const BlockOrder& order, Orientation orientation, VectorUnit uni
   // A larger tile leaves more to the border's code, takes longer to build, and in the end outgrows
   // the cache of decoded instructions. An odd number of lanes makes shuffles and masks clumsy.
   auto score = [&](Tile tile) {
-    constexpr double largeCode = 5000;
+    constexpr double largeLoop = 5000, largeCode = 40'000;
     return model.cyclesPerItem(tile) * (1 + 0.03 * std::log2(tile.size())) *
-           (1 + std::pow(model.codeSize(tile) / largeCode, 2)) *
+           (1 + std::pow(model.hotCodeSize(tile) / largeLoop, 2) +
+            model.codeSize(tile) / largeCode) *
            (tile.lanes == unit.lanes ? 1 : 1.2);
   };
 

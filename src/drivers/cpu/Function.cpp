@@ -18,6 +18,9 @@ constexpr uint64_t briefTime = 4000;
 /// In nanoseconds: the least work that is worth a trip to a shared counter.
 constexpr uint64_t batchTime = 1000;
 
+/// In nanoseconds: work that is worth a thread even if it does not fill a tile.
+constexpr uint64_t longTime = 50'000;
+
 /// Enough to even out threads that start late and groups that take long.
 constexpr uint64_t groupsPerThread = 64;
 constexpr uint64_t largestChosenGroup = 1024;
@@ -114,7 +117,8 @@ drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned thre
 
   if (anyShape) {
     uint64_t batches = expectedNanoseconds(volume(range.globalSize)) / batchTime;
-    return chooseBox(range.globalSize, version_.tile,
+    uint64_t busy = std::min<uint64_t>(threads, batches * batchTime / longTime);
+    return chooseBox(range.globalSize, shrinkTile(range.globalSize, version_.tile, busy),
                      std::clamp<uint64_t>(batches, 1, threads * groupsPerThread));
   }
   // The kernel can see this choice, so it must not depend on timing.

@@ -55,6 +55,16 @@ Size3 chooseBox(const Size3& range, const Size3& tile, uint64_t wanted) {
   return box;
 }
 
+Size3 shrinkTile(const Size3& range, Size3 tile, uint64_t threads) {
+  auto count = [&] {
+    return volume(Size3{divideUp(range[0], tile[0]), divideUp(range[1], tile[1]),
+                        divideUp(range[2], tile[2])});
+  };
+  for (int d = 2; d >= 0; --d)
+    while (tile[d] > 1 && count() <= threads / 2) tile[d] /= 2;
+  return tile;
+}
+
 Size3 chooseLocalSize(const Size3& range, const Size3& tile, uint64_t wanted, uint64_t limit) {
   // A group is no smaller than a tile, unless that would leave a single one.
   uint64_t items = volume(range);

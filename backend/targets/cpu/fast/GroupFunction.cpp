@@ -20,6 +20,9 @@ namespace {
 
 using Triple3 = std::array<Value*, 3>;
 
+/// Up to this many work-items run in a scalar version, if there is one.
+constexpr uint64_t fewItems = 3;
+
 class GroupBuilder {
 public:
   GroupBuilder(KernelPlan& plan, Function& function)
@@ -266,25 +269,37 @@ private:
 
   /// One row, if `bottom` is `top`.
   void runAnyItems(const RegionCode& code, Value* left, Value* right, Value* top, Value* bottom) {
-    // Where an index could wrap inside a buffer, work-items go one at a time.
-    Value* step = b.getInt64(1);
-    if (code.general)
-      step =
-          b.CreateSelect(buffersFit(*code.general), b.getInt64(code.general->tile.width()), step);
-    auto runRow = [&](Value* y) {
-      moveTo(plan.orientation.rows, y);
-      repeat("any.x", left, right, step, [&](Value* x) {
-        moveTo(plan.orientation.lanes, x);
-        if (code.general)
-          call(*code.general->function, least(step, b.CreateSub(right, x)));
-        else
-          call(*code.scalar, nullptr);
-      });
+    auto runWith = [&](Function& version, Value* step) {
+      auto runRow = [&](Value* y) {
+        moveTo(plan.orientation.rows, y);
+        repeat("any.x", left, right, step, [&](Value* x) {
+          moveTo(plan.orientation.lanes, x);
+          call(version, &version == code.scalar ? nullptr : least(step, b.CreateSub(right, x)));
+        });
+      };
+      if (top == bottom)
+        runRow(top);
+      else
+        repeat("any.y", top, bottom, b.getInt64(1), runRow);
     };
-    if (top == bottom)
-      runRow(top);
-    else
-      repeat("any.y", top, bottom, b.getInt64(1), runRow);
+    Value* one = b.getInt64(1);
+    if (!code.general) return runWith(*code.scalar, one);
+
+    // Where an index could wrap inside a buffer, work-items go one at a time.
+    Value *fit = buffersFit(*code.general), *width = b.getInt64(code.general->tile.width());
+    if (!code.scalar) return runWith(*code.general->function, b.CreateSelect(fit, width, one));
+
+    BasicBlock *many = newBlock("many"), *few = newBlock("few"), *done = newBlock("any.done");
+    b.CreateCondBr(
+        b.CreateAnd(fit, b.CreateICmpUGT(b.CreateSub(right, left), b.getInt64(fewItems))), many,
+        few);
+    for (auto [block, version, step] :
+         {std::tuple(many, code.general->function, width), {few, code.scalar, one}}) {
+      b.SetInsertPoint(block);
+      runWith(*version, step);
+      b.CreateBr(done);
+    }
+    b.SetInsertPoint(done);
   }
 
   void moveTo(unsigned dimension, Value* localId) {

@@ -83,12 +83,16 @@ Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& opti
 } // namespace
 
 RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
-                         vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits) {
+                         vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits,
+                         bool mayRunAlone) {
+  if (limits.width == 1)
+    return {.scalar = &region, .obstacle = "its work-groups are one work-item wide"};
   vectorizer::prepare(region, optimizer);
   if (std::optional<std::string> obstacle = vectorizer::Vectorizer::obstacleIn(region))
     return {.scalar = &region, .obstacle = *obstacle};
 
   RegionCode code;
+  if (mayRunAlone && vectorizer.wastesEmptyLanes(region)) code.scalar = &copyOf(region);
   if (region.getInstructionCount() <= largestVersionedRegion)
     code.interior = vectorizer.forInterior(interiorOf(region, code, optimizer), limits);
   code.general =

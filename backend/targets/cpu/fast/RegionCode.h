@@ -12,7 +12,7 @@ struct RegionCode {
   std::vector<std::pair<unsigned, unsigned>> assumedDisjoint;
   /// For all other work-items.
   std::optional<vectorizer::Vectorized> general;
-  /// The region as it was, if it could not be vectorised, and the reason.
+  /// For one or two work-items, where `general` would be slow; or for all, if there is none.
   llvm::Function* scalar = nullptr;
   std::string obstacle;
 
@@ -22,8 +22,9 @@ struct RegionCode {
   }
 };
 
-/// Consumes the region.
+/// Consumes the region. `mayRunAlone` says that a thread may well get a single work-item.
 RegionCode compileRegion(llvm::Function& region, passes::Optimizer& optimizer,
-                         vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits);
+                         vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits,
+                         bool mayRunAlone);
 
 } // namespace cruller::cpu
