@@ -2,6 +2,8 @@
 
 #include "frontend/SourceFiles.h"
 
+#include <algorithm>
+
 namespace cruller::frontend {
 namespace {
 
@@ -77,6 +79,9 @@ std::vector<std::string> clangArguments(const binary::CompileRequest& request,
   addPreprocessor(arguments, options);
   addMath(arguments, options);
   addCodeGeneration(arguments, request, options);
+  // Only recent Clangs refuse these, and kernels written for other drivers are full of them.
+  if (std::ranges::count(options.warnings, "-Werror") == 0)
+    add(arguments, {"-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion"});
   arguments.insert(arguments.end(), options.warnings.begin(), options.warnings.end());
   arguments.push_back(mainFilePath.str());
   return arguments;
