@@ -1,5 +1,5 @@
 // Other drivers only warn of these assignments.
-// RUN: cruller-cc --emit=source %s -o /dev/null 2>&1 | FileCheck %s -DLEVEL=warning
+// RUN: cruller-cc %s -o /dev/null 2>&1 | FileCheck %s -DLEVEL=warning
 // RUN: not cruller-cc --emit=source --options=-Werror %s 2>&1 | FileCheck %s -DLEVEL=error
 
 kernel void k(global float* in, global ulong* out) {
