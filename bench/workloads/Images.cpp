@@ -119,8 +119,8 @@ WORKLOAD(resize_bilinear) {
   auto in = run.random<uint8_t>(4 * from.size(), 0, 256), out = run.zeros<uint8_t>(4 * to.size());
   run.launch({to.width, to.height}, {16, 16}, in, from.width, from.height, out, to.width, to.height,
              scale);
-  auto resized = [&](double x, double y, int c) {
-    return interpolate(in, from, x * scale, y * scale, c);
+  auto resized = [&](int x, int y, int c) {
+    return interpolate(in, from, double(x) * scale, double(y) * scale, c);
   };
   run.expect(out, to.eachChannel(resized), lastBit);
 }
