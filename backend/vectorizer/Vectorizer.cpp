@@ -99,20 +99,16 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
     optimizer.run(function, "simplifycfg<no-speculate-blocks>");
     prepare(function, optimizer);
   }
-  if (outlineScalarLoops(function, orientation)) prepare(function, optimizer);
+  if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
   if (requiresTooLate(BlockOrder(function), optimizer.analyses().getResult<AAManager>(function))) {
     function.eraseFromParent();
     return std::nullopt;
   }
-  bool hasLoops = !BlockOrder(function).loops().empty();
-  Vectorized result = finish(function, limits, false);
-  // Done here, 32-bit counters are widened in the hot loops alone, which keeps the build quick.
-  if (hasLoops) optimizer.run(*result.function, "adce,early-cse,loop-mssa(licm),loop(indvars)");
-  return result;
+  return finish(function, limits, false);
 }
 
 Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {
-  if (outlineScalarLoops(function, orientation)) prepare(function, optimizer);
+  if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
   return finish(function, {widest, 1}, true);
 }
 
@@ -126,11 +122,17 @@ Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partia
   Shapes shapes(order, axis);
   Vectorized result{.tile = chooseTile(order, orientation, unit, limits),
                     .remarks = remarksOn(order, shapes)};
+  bool hasLoops = !order.loops().empty();
   linearize(order, shapes, partial);
   optimizer.run(function, "instsimplify,dce");
   static_cast<Widened&>(result) = widen(function, result.tile, orientation, unit);
   result.bufferLimits.include(bufferLimits);
   function.eraseFromParent();
+
+  // Counters are widened in the hot version alone, which keeps the build quick.
+  if (hasLoops)
+    optimizer.run(*result.function, partial ? "adce,early-cse,loop-mssa(licm)"
+                                            : "adce,early-cse,loop-mssa(licm),loop(indvars)");
   return result;
 }
 

@@ -1,4 +1,4 @@
-"""Each .ll and .cl file here runs the compiler as its RUN lines say, and FileCheck reads the result."""
+"""Each file here runs the compiler as its RUN lines say, and FileCheck reads the result."""
 
 import os
 

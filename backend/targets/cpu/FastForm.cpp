@@ -62,7 +62,6 @@ public:
 
   void compile() {
     optimizeOneWorkItem();
-    planTiles();
     vectorizer::Vectorizer vectorizer(optimizer, unit, plan.orientation);
     plan.regions = splitAtBarriers(function, plan.storage, optimizer);
     for (Region& region : plan.regions.list) {
@@ -91,9 +90,12 @@ private:
     vectorizer::Shapes shapes(order, vectorizer::Axis::group());
     bool scalarizes = vectorizer::prefersScalarElements(order, shapes);
     vectorizer::splitInductions(order, shapes);
+    planTiles(order);
 
     lowerPrivateMemory(function, plan.storage);
     kernel.privateMemorySize = plan.storage.bytesPerItem();
+    if (kernel.privateMemorySize > muchPrivateMemory)
+      limits = {std::min(limits.width, unit.lanes), 1};
     if (scalarizes || !plan.storage.arrays.empty()) {
       if (scalarizes) optimizer.run(function, "scalarizer");
       optimizer.run(function, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
@@ -101,11 +103,19 @@ private:
     }
   }
 
-  void planTiles() {
+  void planTiles(const vectorizer::BlockOrder& order) {
     version.ignoresGroups = !plan.storage.spansGroup && !passes::seesGroups(function, kernel);
     if (!version.ignoresGroups && kernel.uniformGroups) plan.localSize = kernel.requiredLocalSize;
-    plan.orientation =
-        vectorizer::chooseOrientation(vectorizer::BlockOrder(function), version.ignoresGroups);
+
+    // Lanes can only run along a dimension in which groups are long. A kernel that reads its local
+    // id in the second most likely has square ones.
+    std::array<bool, 3> isLong{true, true, true};
+    if (plan.localSize)
+      for (auto [fits, size] : zip(isLong, *plan.localSize))
+        fits = size >= std::min<uint64_t>(unit.lanes, *max_element(*plan.localSize));
+    else if (!version.ignoresGroups)
+      isLong = {true, vectorizer::dimensionsUsed(function, Primitive::LocalId)[1], false};
+    plan.orientation = plan.storage.orientation = vectorizer::chooseOrientation(order, isLong);
 
     std::array<bool, 3> used = vectorizer::dimensionsUsed(function);
     bool hasRows = used[plan.orientation.rows];
@@ -116,8 +126,6 @@ private:
       limits = limitsFor(*plan.localSize);
     else // Groups are mostly 16 by 16, or a multiple of 64 long.
       limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
-    if (kernel.privateMemorySize > muchPrivateMemory)
-      limits = {std::min(limits.width, unit.lanes), 1};
   }
 
   /// Tiles that divide the group, but no narrower than a vector that it nearly fills.
@@ -125,8 +133,9 @@ private:
     auto dividing = [](uint64_t side, unsigned most) {
       return std::min<unsigned>(side & -side, most);
     };
-    unsigned oneVector = std::min<uint64_t>(unit.lanes, bit_ceil(size[0]));
-    return {std::max(dividing(size[0], vectorizer::maxTileWidth), oneVector), dividing(size[1], 8)};
+    unsigned oneVector = std::min<uint64_t>(unit.lanes, bit_ceil(size[plan.orientation.lanes]));
+    return {std::max(dividing(size[plan.orientation.lanes], vectorizer::maxTileWidth), oneVector),
+            dividing(size[plan.orientation.rows], 8)};
   }
 
   void describe() {
@@ -152,8 +161,10 @@ private:
   }
 
   void finish(Function& group) {
-    optimizer.run(group, "adce,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
-                         "loop-mssa(licm),simplifycfg,adce");
+    optimizer.run(group, "adce,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>");
+    // What is hoisted out of a loop of one or two tiles only spills.
+    bool hasLongRows = version.ignoresGroups || (plan.isOneDimensional && plan.code.size() == 1);
+    optimizer.run(group, hasLongRows ? "loop-mssa(licm),simplifycfg,adce" : "simplifycfg,adce");
     kernel.localMemorySize = std::max(kernel.localMemorySize, placeLocalVariables(group));
     placeScratchArrays(group, plan, version);
     unmaskOwnMemory(group);

@@ -90,7 +90,7 @@ const std::map<StringRef, void (*)(Subject&)> ownPasses{
            [&](auto& order, auto& shapes) { mergeAccesses(order, shapes, s.aliases(), false); });
      }},
     {"single-lanes", [](Subject& s) { s.withShapes(scalarizeSingleLanes); }},
-    {"outline-loops", [](Subject& s) { outlineScalarLoops(*s.function, {}); }},
+    {"outline-loops", [](Subject& s) { outlineScalarLoops(*s.function, s.optimizer, {}); }},
     {"linearize", linearizeSubject},
     {"widen",
      [](Subject& s) {

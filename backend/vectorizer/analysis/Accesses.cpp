@@ -26,7 +26,9 @@ bool mayCountUp(const Value* value, const Shapes& shapes, SmallPtrSetImpl<const 
   auto follows = [&](const Value* operand) { return mayCountUp(operand, shapes, seen); };
   switch (instruction.getOpcode()) {
   case Instruction::Load:
+    // One index for each work-item may name its neighbour in a grid; a list of them seldom does.
     return value->getType()->isIntegerTy(32) &&
+           !shapes.loops().getLoopFor(instruction.getParent()) &&
            patternOf(instruction, shapes) == AccessPattern::Contiguous;
   case Instruction::Select:
     return follows(instruction.getOperand(1)) || follows(instruction.getOperand(2));

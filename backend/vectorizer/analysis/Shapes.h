@@ -26,6 +26,8 @@ public:
 
   Shapes(const BlockOrder& order, Axis axis, Control control = Control::AsWritten);
 
+  const llvm::LoopInfo& loops() const { return order.loops(); }
+
   Shape of(const llvm::Value* value) const;
   bool isUniform(const llvm::Value* value) const { return of(value).isUniform(); }
 

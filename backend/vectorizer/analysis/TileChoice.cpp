@@ -1,6 +1,5 @@
 #include "vectorizer/analysis/TileChoice.h"
 
-#include "passes/Primitives.h"
 #include "vectorizer/analysis/CostModel.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -25,21 +24,22 @@ double accessCost(const BlockOrder& order, unsigned dimension) {
 
 } // namespace
 
-std::array<bool, 3> dimensionsUsed(const Function& function) {
+std::array<bool, 3> dimensionsUsed(const Function& function, std::optional<Primitive> id) {
   std::array<bool, 3> used{};
   for (const Instruction& instruction : instructions(function))
     if (auto primitive = passes::primitiveOf(&instruction);
-        primitive == Primitive::GlobalId || primitive == Primitive::LocalId)
+        id ? primitive == id : primitive == Primitive::GlobalId || primitive == Primitive::LocalId)
       used[passes::dimensionOf(&instruction)] = true;
   return used;
 }
 
-Orientation chooseOrientation(const BlockOrder& order, bool freely) {
+Orientation chooseOrientation(const BlockOrder& order, std::array<bool, 3> candidates) {
   // The other dimensions are more often short, so they must be clearly better.
   constexpr double margin = 1.5;
   std::array<bool, 3> used = dimensionsUsed(*order.blocks().front()->getParent());
+  for (auto [isUsed, isCandidate] : zip(used, candidates)) isUsed &= isCandidate;
   unsigned lanes = 0;
-  if (freely && (used[1] || used[2])) {
+  if (used[1] || used[2]) {
     double best = used[0] ? accessCost(order, 0) : INFINITY;
     for (unsigned dimension : {1, 2}) {
       double cost = used[dimension] ? margin * accessCost(order, dimension) : INFINITY;

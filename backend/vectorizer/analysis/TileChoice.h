@@ -1,16 +1,18 @@
 // The cost model: along which dimensions a kernel is vectorised, and in tiles of what size.
 #pragma once
 
+#include "passes/Primitives.h"
 #include "vectorizer/Tile.h"
 #include "vectorizer/analysis/Shapes.h"
 
 namespace cruller::vectorizer {
 
-/// Which dimensions' ids the function reads.
-std::array<bool, 3> dimensionsUsed(const llvm::Function& function);
+/// In which dimensions the function reads this id, or either the local or the global one.
+std::array<bool, 3> dimensionsUsed(const llvm::Function& function,
+                                   std::optional<passes::Primitive> id = {});
 
-/// Puts lanes along the dimension in which most accesses are contiguous, if `freely`.
-Orientation chooseOrientation(const BlockOrder& order, bool freely);
+/// Puts lanes along that of the candidates in which most accesses are contiguous.
+Orientation chooseOrientation(const BlockOrder& order, std::array<bool, 3> candidates);
 
 /// Whether vectors such as float4 are better taken apart into their elements first, which costs a
 /// transposition at each load and store, than kept whole, which costs a shuffle at each swizzle.

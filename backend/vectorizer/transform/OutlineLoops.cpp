@@ -87,7 +87,7 @@ public:
                    [](Instruction* i) { return markerOf(i) || passes::primitiveOf(i); });
   }
 
-  void run() {
+  Function& run() {
     Function& callee = copyLoop();
     Instruction* entrance = loop.getLoopPreheader()->getTerminator();
     builder.SetInsertPoint(entrance);
@@ -100,6 +100,7 @@ public:
     SwitchInst* choice = builder.CreateSwitch(builder.CreateExtractValue(result, 0), exits.front());
     for (size_t i = 1; i < exits.size(); ++i) choice->addCase(builder.getInt32(i), exits[i]);
     entrance->eraseFromParent();
+    return callee;
   }
 
 private:
@@ -151,7 +152,7 @@ private:
 
 } // namespace
 
-bool outlineScalarLoops(Function& function, Orientation orientation) {
+bool outlineScalarLoops(Function& function, passes::Optimizer& optimizer, Orientation orientation) {
   BlockOrder order(function);
   if (order.loops().empty()) return false;
   Shapes shapes(order, Axis::lanes(orientation.lanes));
@@ -161,7 +162,7 @@ bool outlineScalarLoops(Function& function, Orientation orientation) {
   bool changed = false;
   for (const Loop* loop : loops)
     if (Outliner outliner(*loop); outliner.isPossible()) {
-      outliner.run();
+      optimizer.run(outliner.run(), "loop(indvars)");
       changed = true;
     }
   return changed;

@@ -2,13 +2,13 @@
 // Leaves a call for each, which widening repeats for each lane; the code around stays vectorised.
 #pragma once
 
+#include "passes/Optimizer.h"
 #include "vectorizer/Tile.h"
-
-#include <llvm/IR/Function.h>
 
 namespace cruller::vectorizer {
 
 /// The new functions are `alwaysinline`. Returns whether there are any.
-bool outlineScalarLoops(llvm::Function& function, Orientation orientation);
+bool outlineScalarLoops(llvm::Function& function, passes::Optimizer& optimizer,
+                        Orientation orientation);
 
 } // namespace cruller::vectorizer

@@ -18,6 +18,16 @@ bool advancesUniformly(const PHINode& phi, const Value* next, const Shapes& shap
   return match(next, m_c_Add(m_Specific(&phi), m_Value(step))) && shapes.isUniform(step);
 }
 
+/// Such a start has no shape that splitting would bring out.
+bool comesFromData(const Value* value, const Shapes& shapes, unsigned depth = 4) {
+  if (shapes.isUniform(value)) return false;
+  auto* instruction = cast<Instruction>(value);
+  return isa<LoadInst>(instruction) ||
+         (depth > 0 && any_of(instruction->operands(), [&](const Value* operand) {
+            return comesFromData(operand, shapes, depth - 1);
+          }));
+}
+
 void split(PHINode& phi, const Loop& loop) {
   Value* start = phi.getIncomingValueForBlock(loop.getLoopPreheader());
   auto* next = cast<Instruction>(phi.getIncomingValueForBlock(loop.getLoopLatch()));
@@ -51,6 +61,8 @@ bool splitInductions(const BlockOrder& order, const Shapes& shapes) {
   for (const Loop* loop : order.loops().getLoopsInPreorder())
     for (PHINode& phi : loop->getHeader()->phis())
       if (phi.getType()->isIntOrPtrTy() && !shapes.isUniform(&phi) &&
+          !(shapes.diverges(*loop) &&
+            comesFromData(phi.getIncomingValueForBlock(loop->getLoopPreheader()), shapes)) &&
           advancesUniformly(phi, phi.getIncomingValueForBlock(loop->getLoopLatch()), shapes))
         found.emplace_back(&phi, loop);
   for (auto [phi, loop] : found) split(*phi, *loop);

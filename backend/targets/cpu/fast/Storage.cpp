@@ -33,8 +33,8 @@ SharedValue Storage::addShared(Module& module, const Twine& name, Type* type) {
 
 Value* Storage::slot(IRBuilderBase& builder) const {
   if (!spansGroup) return emit(builder, vectorizer::Marker::ItemIndex);
-  Value* slot = emit(builder, Primitive::LocalId, 2);
-  for (unsigned dimension : {1, 0}) {
+  Value* slot = emit(builder, Primitive::LocalId, orientation.remaining());
+  for (unsigned dimension : {orientation.rows, orientation.lanes}) {
     slot = builder.CreateMul(slot, emit(builder, Primitive::EnqueuedLocalSize, dimension));
     slot = builder.CreateAdd(slot, emit(builder, Primitive::LocalId, dimension));
   }

@@ -2,6 +2,8 @@
 // finished each piece is a variable of its own, so that alias analysis keeps them apart.
 #pragma once
 
+#include "vectorizer/Tile.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -23,6 +25,8 @@ struct SharedValue {
 struct Storage {
   /// Whether scratch arrays cover the whole group, or only the tile that is running.
   bool spansGroup = false;
+  /// Neighbours in a vector have neighbouring places.
+  vectorizer::Orientation orientation;
   std::vector<ScratchArray> arrays;
   std::vector<SharedValue> shared;
 
