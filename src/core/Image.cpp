@@ -1,16 +1,12 @@
 #include "core/Image.h"
 
-#include <cstring>
-
 namespace cruller::core {
 
 Image::Image(Context& context, const MemoryRequest& request, const abi::PixelFormat& format,
              const ImageShape& shape)
     : Memory(context, request, shape.size()), format_(format), shape_(shape) {
-  if (!(flags() & CL_MEM_COPY_HOST_PTR)) return;
   // The application's memory may end with the last pixel, short of the padding.
-  acquire(nullptr, {0, size()}, Access::Overwrite);
-  std::memcpy(hostAddress(), request.hostPointer, layoutAt({}).end(inBytes(shape.extent)));
+  copyInitialContents(layoutAt({}).end(inBytes(shape.extent)));
 }
 
 uint64_t Image::descriptor(Device& device) {

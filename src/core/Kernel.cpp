@@ -49,26 +49,18 @@ const Kernel::Code& Kernel::code(const Device& device) const {
   return *found;
 }
 
-void Kernel::noteSet(size_t index, bool changed) {
-  arguments_[index].isSet = true;
-  argumentsVersion_ += changed;
-}
-
 void Kernel::setValue(size_t index, const void* bytes) {
   const binary::ArgumentInfo& argument = info().arguments[index];
-  std::byte* place = block_.data() + argument.offset;
-  noteSet(index, std::memcmp(place, bytes, argument.size) != 0);
-  std::memcpy(place, bytes, argument.size);
+  std::memcpy(block_.data() + argument.offset, bytes, argument.size);
+  arguments_[index].isSet = true;
 }
 
 void Kernel::setMemory(size_t index, Memory* memory) {
-  Memory::Weak weak = memory ? memory->weak() : nullptr;
-  noteSet(index, arguments_[index].memory != weak);
-  arguments_[index].memory = std::move(weak);
+  arguments_[index] = {.isSet = true, .memory = memory ? memory->weak() : nullptr};
 }
 
 void Kernel::setLocalSize(size_t index, size_t size) {
-  noteSet(index, std::exchange(arguments_[index].localSize, size) != size);
+  arguments_[index] = {.isSet = true, .localSize = size};
 }
 
 size_t Kernel::localMemorySize(const Code& code) const {

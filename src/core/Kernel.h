@@ -44,23 +44,11 @@ public:
   /// Of its own `local` variables and the `local` arguments that have been set.
   size_t localMemorySize(const Code& code) const;
 
-  /// Changes whenever an argument does. How long a launch took says something about the next only
-  /// while this stays the same.
-  uint64_t argumentsVersion() const { return argumentsVersion_; }
-  void noteLaunch(uint64_t version) { launchedVersion_.store(version, std::memory_order_relaxed); }
-  bool hasRunWith(uint64_t version) const {
-    return launchedVersion_.load(std::memory_order_relaxed) == version;
-  }
-
 private:
-  void noteSet(size_t index, bool changed);
-
   Program::KernelUse use_;
   std::vector<Code> codes_;
   std::vector<Argument> arguments_;
   std::vector<std::byte> block_;
-  uint64_t argumentsVersion_ = 1;
-  std::atomic<uint64_t> launchedVersion_ = 0;
 };
 
 } // namespace cruller::core

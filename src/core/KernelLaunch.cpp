@@ -15,7 +15,7 @@ using binary::ArgumentKind;
 KernelLaunch::KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel,
                            const Kernel::Code& code, const drivers::Range& range)
     : Command(queue, type, Venue::Stream), kernel_(kernel), code_(code), range_(range),
-      argumentsVersion_(kernel.argumentsVersion()), localMemorySize_(code.info->localMemorySize),
+      localMemorySize_(code.info->localMemorySize),
       block_(kernel.argumentBlock().data(), std::to_address(kernel.argumentBlock().end())) {
   const size_t wanted = kernel.localMemorySize(code);
   const size_t available = queue.device().capabilities().localMemorySize;
@@ -47,6 +47,7 @@ void KernelLaunch::bindMemory(size_t index, const Memory::Weak& weak) {
   const bool onlyReads = argument.kind == ArgumentKind::Constant ||
                          argument.access == binary::ImageAccess::ReadOnly ||
                          memory->flags() & CL_MEM_READ_ONLY;
+  mayPollHost_ |= argument.isVolatile && memory->flags() & CL_MEM_USE_HOST_PTR;
   Device& device = queue().device();
   use(*memory, {0, memory->size()}, onlyReads ? Access::Read : Access::Write, &device);
   bind(index,
@@ -70,9 +71,8 @@ std::string KernelLaunch::describeSize() const {
 }
 
 bool KernelLaunch::isBrief() const {
-  return queue().isAsynchronous() ||
-         (kernel_->hasRunWith(argumentsVersion_) && !code_.info->prints &&
-          code_.function->isBrief(volume(range_.globalSize)));
+  return queue().isAsynchronous() || (!mayPollHost_ && !code_.info->prints &&
+                                      code_.function->isBrief(volume(range_.globalSize)));
 }
 
 void KernelLaunch::run() {
@@ -88,7 +88,6 @@ void KernelLaunch::run() {
                            .arguments = {block_.data(), block_.size()},
                            .localMemorySize = localMemorySize_,
                            .printfBuffer = printfBuffer_ ? printfBuffer_->address() : 0});
-  kernel_->noteLaunch(argumentsVersion_);
 }
 
 void KernelLaunch::collect() {

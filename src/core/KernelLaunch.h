@@ -28,7 +28,8 @@ private:
   Ref<Kernel> kernel_;
   const Kernel::Code& code_;
   const drivers::Range range_;
-  const uint64_t argumentsVersion_;
+  /// It may wait for the application to write to memory, and so must not hold up the caller.
+  bool mayPollHost_ = false;
   size_t localMemorySize_;
   boost::container::small_vector<std::byte, 128> block_;
   std::unique_ptr<drivers::Storage> printfBuffer_;

@@ -48,11 +48,22 @@ cl_uint Memory::mapCount() const {
   return mappings_.size();
 }
 
+void Memory::copyInitialContents(size_t size) {
+  if (!(flags() & CL_MEM_COPY_HOST_PTR)) return;
+  acquire(nullptr, {0, size_}, Access::Overwrite);
+  if (!context_->sharesHostMemory()) {
+    std::memcpy(hostAddress(), request_.hostPointer, size);
+    return;
+  }
+  // The device has several threads to do it with.
+  context_->devices().front()->driver().createStream()->copy(
+      {address(nullptr), true}, {reinterpret_cast<uint64_t>(request_.hostPointer), true},
+      {size, 1, 1});
+}
+
 Buffer::Buffer(Context& context, const MemoryRequest& request, size_t size)
     : Memory(context, request, size) {
-  if (!(flags() & CL_MEM_COPY_HOST_PTR)) return;
-  acquire(nullptr, {0, size}, Access::Overwrite);
-  std::memcpy(hostAddress(), request.hostPointer, size);
+  copyInitialContents(size);
 }
 
 } // namespace cruller::core

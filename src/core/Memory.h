@@ -66,6 +66,9 @@ protected:
   /// A view of a part of `parent`.
   Memory(Memory& parent, MemoryRequest request, ByteRange part);
 
+  /// Takes in so many bytes, if CL_MEM_COPY_HOST_PTR asks for that.
+  void copyInitialContents(size_t size);
+
 private:
   Ref<Context> context_;
   Ref<Memory> parent_;

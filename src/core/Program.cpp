@@ -164,7 +164,13 @@ size_t Program::indexOf(const Device& device) const {
 
 Program::Build Program::lastBuild(const Device& device) const {
   std::lock_guard lock(mutex_);
-  return builds_[indexOf(device)];
+  const Build& own = builds_[indexOf(device)];
+  if (own.status != CL_BUILD_NONE) return own;
+  // A sub-device with no build of its own runs that of a device that it is a part of.
+  for (const Device* whole = device.parent(); whole; whole = whole->parent())
+    for (size_t i = 0; i < devices_.size(); ++i)
+      if (devices_[i].get() == whole && builds_[i].executable) return builds_[i];
+  return own;
 }
 
 const Program::Executable* Program::executable(const Device& device) const {

@@ -35,7 +35,7 @@ public:
   /// Zero if not even one work-item's private memory fits.
   virtual size_t maxWorkGroupSize() const = 0;
   virtual size_t preferredWorkGroupMultiple() const = 0;
-  /// Whether, to judge by the last launch, one of this many work-items takes less time than it
+  /// Whether, to judge by earlier launches, one of this many work-items takes less time than it
   /// would take to hand it to another thread.
   virtual bool isBrief(uint64_t /*workItems*/) const { return false; }
 };

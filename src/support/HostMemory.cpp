@@ -6,8 +6,11 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
+#include <mutex>
 
 namespace cruller {
 namespace {
@@ -15,11 +18,60 @@ namespace {
 constexpr size_t page = 4096;
 constexpr size_t hugePage = size_t{2} << 20;
 
-/// Within huge pages, the same index of two buffers would fall into the same sets of every cache.
+constexpr size_t colours = 16;
+
+/// Where a large block begins in its mapping. Within huge pages, the same index of two buffers
+/// would otherwise fall into the same sets of every cache. The half page keeps it away from where
+/// malloc puts large arrays: copies between places a few bytes apart in their pages are slow.
 size_t nextColour() {
   static std::atomic<unsigned> count;
-  return count.fetch_add(5, std::memory_order_relaxed) % 16 * page;
+  return count.fetch_add(5, std::memory_order_relaxed) % colours * page + page / 2;
 }
+
+struct Mapping {
+  std::byte* start = nullptr;
+  size_t size = 0;
+};
+
+/// The last few mappings that were given up. Applications make and drop temporary buffers at every
+/// step, and fresh pages cost several times what a kernel takes to fill them.
+class SpareMappings {
+public:
+  std::byte* take(size_t size) {
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock) return nullptr;
+    auto found = std::ranges::find(newestFirst_, size, &Mapping::size);
+    if (found == newestFirst_.end()) return nullptr;
+    std::byte* start = found->start;
+    *std::shift_left(found, newestFirst_.end(), 1) = {};
+    return start;
+  }
+
+  void give(Mapping mapping) {
+    // Never waiting for the lock also keeps the child of a fork safe.
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock || mapping.size > mostBytes / 2) return unmap(mapping);
+    unmap(newestFirst_.back());
+    std::shift_right(newestFirst_.begin(), newestFirst_.end(), 1);
+    newestFirst_.front() = mapping;
+    for (size_t total = 0; Mapping& spare : newestFirst_)
+      if ((total += spare.size) > mostBytes) unmap(spare);
+  }
+
+private:
+  /// About what malloc would keep.
+  static constexpr size_t mostBytes = size_t{66} << 20;
+
+  static void unmap(Mapping& mapping) {
+    if (mapping.start) munmap(mapping.start, mapping.size);
+    mapping = {};
+  }
+
+  std::mutex mutex_;
+  std::array<Mapping, 8> newestFirst_;
+};
+
+constinit SpareMappings spares;
 
 /// Huge pages spare a large buffer most of its page faults and TLB misses, but need alignment.
 std::byte* mapHuge(size_t size) {
@@ -41,9 +93,10 @@ HostMemory::HostMemory(size_t size) {
     data_ = static_cast<std::byte*>(
         std::aligned_alloc(abi::memoryAlignment, alignUp(size, abi::memoryAlignment)));
   } else {
-    size_t colour = nextColour();
-    mapped_ = alignUp(colour + size, page);
-    if (std::byte* start = mapHuge(mapped_)) data_ = start + colour;
+    mapped_ = alignUp(size, colours * page) + colours * page;
+    std::byte* start = spares.take(mapped_);
+    if (!start) start = mapHuge(mapped_);
+    if (start) data_ = start + nextColour();
   }
   require(data_, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate {} bytes of host memory", size);
 }
@@ -52,7 +105,7 @@ HostMemory::~HostMemory() {
   if (mapped_ == 0)
     std::free(data_);
   else
-    munmap(data_ - reinterpret_cast<uintptr_t>(data_) % hugePage, mapped_);
+    spares.give({data_ - reinterpret_cast<uintptr_t>(data_) % hugePage, mapped_});
 }
 
 } // namespace cruller

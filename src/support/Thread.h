@@ -53,7 +53,7 @@ bool spinUntil(std::chrono::nanoseconds grace, Predicate done) {
   if (done()) return true;
   const uint64_t deadline = now() + grace.count();
   do {
-    for (int i = 0; i < 64; ++i) {
+    for (int i = 0; i < 256; ++i) {
       _mm_pause();
       if (done()) return true;
     }

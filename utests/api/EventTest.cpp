@@ -82,6 +82,20 @@ TEST_P(Events, CompleteWithNoFlushAndNoWait) {
   CHECK_CL(clFinish(queue));
 }
 
+TEST(Enqueueing, ReturnsBeforeAKernelThatPollsTheHostEndsHoweverBriefItHasBeen) {
+  Session session(findDevice("cpu"));
+  alignas(128) std::atomic<cl_int> hold = 0;
+  cl_kernel kernel =
+      session.makeKernel("kernel void k(volatile global int* hold) { while (*hold); }",
+                         session.makeBuffer(4, CL_MEM_USE_HOST_PTR, &hold));
+  for (int i = 0; i < 100; ++i) {
+    hold = i == 99;
+    session.launch(kernel, {1});
+    hold = 0;
+    EXPECT_EQ(clFinish(session.queue), CL_SUCCESS);
+  }
+}
+
 TEST_P(Events, HaveCalledBackInOrderWhenAWaitEnds) {
   cl_event gate = make(clCreateUserEvent, context);
   cl_event event = appendAfter(*this, queue, makeKernel(append, upload(Ints{0})), 1, {gate});

@@ -84,6 +84,15 @@ TEST_P(Devices, SplitIntoPartsThatRunKernels) {
   both.queue = both.make(clCreateCommandQueue, both.context, devices[1], 0);
   both.launch(kernel, {64});
   EXPECT_EQ(both.read(out), Ints(64, 2));
+
+  Session family;
+  family.open({devices[0], device});
+  const char* source = "kernel void k() {}";
+  cl_program program = family.make(clCreateProgramWithSource, family.context, 1, &source, nullptr);
+  CHECK_CL(clBuildProgram(program, 1, &device, nullptr, nullptr, nullptr));
+  EXPECT_EQ(info<cl_int>(clGetProgramBuildInfo, program, devices[0], CL_PROGRAM_BUILD_STATUS),
+            CL_BUILD_SUCCESS);
+  EXPECT_EQ(family.tryLaunch(family.make(clCreateKernel, program, "k"), {1}), CL_SUCCESS);
 }
 
 DEVICE_SUITE(Contexts);

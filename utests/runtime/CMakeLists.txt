@@ -1,5 +1,6 @@
 # Tests of the runtime's parts that no application can reach on this machine.
-add_executable(runtime-test FakeGpu.cpp FakeGpuTest.cpp SupportTest.cpp TilingTest.cpp)
+add_executable(runtime-test FakeGpu.cpp FakeGpuTest.cpp PaceTest.cpp SupportTest.cpp
+                            TilingTest.cpp)
 target_compile_options(runtime-test PRIVATE -O0)
 target_precompile_headers(runtime-test PRIVATE <gmock/gmock.h> <deque> <filesystem> <fstream> <future>)
 target_compile_definitions(runtime-test PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

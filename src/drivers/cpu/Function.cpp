@@ -13,13 +13,14 @@
 namespace cruller::cpu {
 namespace {
 
-/// In nanoseconds: work that takes less is done before another thread could have joined in.
-constexpr uint64_t briefTime = 4000;
 /// In nanoseconds: the least work that is worth a trip to a shared counter.
 constexpr uint64_t batchTime = 1000;
 
 /// In nanoseconds: work that is worth a thread even if it does not fill a tile.
 constexpr uint64_t longTime = 50'000;
+
+/// A launch that is expected to be brief first runs one part in so many, as a sample.
+constexpr uint64_t sampleParts = 8;
 
 /// Enough to even out threads that start late and groups that take long.
 constexpr uint64_t groupsPerThread = 64;
@@ -103,12 +104,8 @@ size_t Function::preferredWorkGroupMultiple() const {
   return std::clamp<size_t>(maxWorkGroupSize_, 1, version_.tile[0]);
 }
 
-uint64_t Function::expectedNanoseconds(uint64_t workItems) const {
-  return saturatingMultiply(picosecondsPerItem_.load(std::memory_order_relaxed), workItems) / 1000;
-}
-
 bool Function::isBrief(uint64_t workItems) const {
-  return !plain_ && expectedNanoseconds(workItems) < briefTime;
+  return !plain_ && pace_.isSurelyBrief(workItems);
 }
 
 drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned threads) const {
@@ -116,10 +113,10 @@ drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned thre
   if (range.localSize && !anyShape) return *range.localSize;
 
   if (anyShape) {
-    uint64_t batches = expectedNanoseconds(volume(range.globalSize)) / batchTime;
+    uint64_t batches = pace_.expectedTime(volume(range.globalSize)) / batchTime;
     uint64_t busy = std::min<uint64_t>(threads, batches * batchTime / longTime);
     return chooseBox(range.globalSize, shrinkTile(range.globalSize, version_.tile, busy),
-                     std::clamp<uint64_t>(batches, 1, threads * groupsPerThread));
+                     std::clamp<uint64_t>(batches, sampleParts, threads * groupsPerThread));
   }
   // The kernel can see this choice, so it must not depend on timing.
   return chooseLocalSize(range.globalSize, version_.tile, threads > 1 ? threads * 4 : 1,
@@ -153,26 +150,29 @@ void Function::runFast(Groups& groups, Share share) const {
   groups.prepare();
   const uint64_t itemsPerGroup =
       volume(groups.launch().globalSize) / volume(groups.launch().groupCount);
-  uint64_t expected = expectedNanoseconds(share.count * itemsPerGroup);
-  const uint64_t start = now();
+  const uint64_t items = share.count * itemsPerGroup;
+  uint64_t expected = pace_.expectedTime(items);
+  uint64_t spent = 0;
 
-  uint64_t ran = 0;
-  if (expected < briefTime && share.threads > 1 && share.count > 2) {
+  if (expected < briefTime || share.threads == 1 || share.count == 1) {
+    const uint64_t start = now();
+    auto runAlone = [&](uint64_t count) {
+      groups.run(share.first, count);
+      share.first += count;
+      share.count -= count;
+      spent = now() - start;
+    };
     // New arguments can make a brief kernel a long one. A sample tells, before it is too late.
-    ran = divideUp(share.count, 16);
-    groups.run(share.first, ran);
-    share.first += ran;
-    share.count -= ran;
-    if (now() - start > briefTime) expected = UINT64_MAX;
+    if (share.threads > 1 && share.count > 2) runAlone(divideUp(share.count, sampleParts));
+    if (spent < briefTime) runAlone(share.count);
+    expected = spent * sampleParts;
   }
-
-  share.threads =
-      std::clamp<uint64_t>(std::min(2 * (expected / briefTime), share.count), 1, share.threads);
-  if (share.threads > 1) share.grain = divideUp(share.count, expected / batchTime);
-  ran += runInParallel(groups, share);
-  if (ran != 0)
-    picosecondsPerItem_.store((now() - start) * 1000 / (ran * itemsPerGroup),
-                              std::memory_order_relaxed);
+  if (share.count != 0) {
+    share.threads = std::min<uint64_t>({share.threads, share.count, 2 * (expected / briefTime)});
+    share.grain = divideUp(share.count, expected / batchTime);
+    spent += runInParallel(groups, share);
+  }
+  pace_.record(items, spent);
 }
 
 } // namespace cruller::cpu

@@ -3,9 +3,8 @@
 
 #include "cruller/PlainForm.h"
 #include "drivers/Device.h"
+#include "drivers/cpu/Pace.h"
 #include "drivers/cpu/Pool.h"
-
-#include <atomic>
 
 namespace cruller::cpu {
 
@@ -24,7 +23,6 @@ public:
 private:
   class Groups;
 
-  uint64_t expectedNanoseconds(uint64_t workItems) const;
   drivers::Size3 localSizeFor(const drivers::Range& range, unsigned threads) const;
   void runFast(Groups& groups, Share share) const;
 
@@ -34,8 +32,7 @@ private:
   const abi::PlainKernel* const plain_;
   const size_t stackSize_;
   const size_t maxWorkGroupSize_;
-  /// What a work-item took in the last launch. Until there has been one, too much to guess at.
-  mutable std::atomic<uint64_t> picosecondsPerItem_ = UINT64_MAX;
+  mutable Pace pace_;
 };
 
 } // namespace cruller::cpu

@@ -77,18 +77,18 @@ class Pool {
 public:
   uint64_t run(Work& work, const Share& share) {
     Job job(work, share);
-    int index = reserveSlot();
-    if (index < 0) return job.drain(0);
+    int index = share.threads > 1 ? reserveSlot() : -1;
+    if (index < 0) return lead(job, share.count);
 
     Slot& slot = slots_[index];
     slot.job = &job;
     open_.fetch_or(bit(index));
     summon(job.seats() - 1);
-    uint64_t ran = job.drain(0);
+    const uint64_t time = lead(job, share.count);
     close(index);
     awaitVisitors(slot);
     reserved_.fetch_and(~bit(index), std::memory_order_release);
-    return ran;
+    return time;
   }
 
 private:
@@ -101,6 +101,12 @@ private:
   static constexpr uint32_t awaited = 1U << 31;
 
   static uint64_t bit(int index) { return uint64_t{1} << index; }
+
+  static uint64_t lead(Job& job, uint64_t pieces) {
+    const uint64_t start = now();
+    const uint64_t ran = std::max<uint64_t>(job.drain(0), 1);
+    return static_cast<__uint128_t>(now() - start) * pieces / ran;
+  }
 
   int reserveSlot() {
     uint64_t reserved = reserved_.load(std::memory_order_relaxed);
@@ -205,10 +211,6 @@ unsigned poolSize() {
   return size;
 }
 
-uint64_t runInParallel(Work& work, const Share& share) {
-  if (share.threads > 1) return pool.run(work, share);
-  work.run(share.first, share.count);
-  return share.count;
-}
+uint64_t runInParallel(Work& work, const Share& share) { return pool.run(work, share); }
 
 } // namespace cruller::cpu

@@ -28,7 +28,8 @@ struct Share {
 };
 
 /// Runs the pieces on the calling thread, which has been prepared, and on as many helpers as come
-/// in time. Returns when all are done, with the number that the calling thread ran.
+/// in time. Returns when all are done, with the nanoseconds that one thread alone would have
+/// taken, to judge by the caller's part.
 uint64_t runInParallel(Work& work, const Share& share);
 
 } // namespace cruller::cpu
