@@ -9,6 +9,7 @@ cruller_component(
   fast/GroupFunction.cpp
   fast/LiveValues.cpp
   fast/MemoryAccess.cpp
+  fast/NarrowProducts.cpp
   fast/Placement.cpp
   fast/PrivateMemory.cpp
   fast/RegionCode.cpp

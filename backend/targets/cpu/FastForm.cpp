@@ -6,6 +6,7 @@
 #include "targets/cpu/Machine.h"
 #include "targets/cpu/fast/ActiveItems.h"
 #include "targets/cpu/fast/MemoryAccess.h"
+#include "targets/cpu/fast/NarrowProducts.h"
 #include "targets/cpu/fast/Placement.h"
 #include "targets/cpu/fast/PrivateMemory.h"
 #include "vectorizer/transform/Prepare.h"
@@ -214,6 +215,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<Function* c
     if (function.hasInternalLinkage() && !function.hasFnAttribute(Attribute::Cold))
       passes::simplifyMemory(function, optimizer);
     allowUnalignedBuffers(function);
+    narrowProducts(function);
   }
 }
 
