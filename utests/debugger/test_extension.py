@@ -66,6 +66,20 @@ def test_going_on_in_another_work_item(shared):
     assert f"sum {10 * sum(range(400))}" in t["continue"]
 
 
+def test_a_private_variable_is_watched_across_barriers(shared):
+    t = shared.debug("build=tour.cl total:8:4", f"cl break {shared.place('round')} item 1", "run",
+                     "watch reach", "next", "delete 1", *["continue"] * 4)
+    assert re.findall(r"New value = (\d+)", t.text) == ["2", "1", "0"]
+    assert {item for _, item in stops(t.text)} == {"1"}
+
+
+def test_an_interrupt_shows_the_work_item_that_hangs(shared):
+    t = shared.debug("build=tour.cl hangs:8:4", "cl break hangs item 5", "run", "delete",
+                     "python import os; os.kill(gdb.selected_inferior().pid, 2)", "continue")
+    assert "SIGINT" in t["continue"] and stops(t["continue"]) == [("hangs", "5")]
+    assert " hangs (out=" in t["continue"]
+
+
 def test_only_the_groups_in_focus_run_the_plain_form(shared):
     """An internal breakpoint, which the extension ignores, counts the plain form's work-items."""
     count = "python counter = gdb.Breakpoint('cruller_call_grid', internal=True); " \

@@ -91,6 +91,11 @@ def test_finish_shows_vectors_and_structs(shared):
     assert "shapes: 110," in t.text
 
 
+def test_byte_vectors_print_as_numbers(shared):
+    t = shared.gdb("build=tour.cl hangs:1", f"break {shared.place('spin')}", "run", "print pixel")
+    assert t.value("print pixel") == "{1, 2, 200, 4}"
+
+
 def test_functions_can_be_called(shared):
     t = shared.gdb("build=tour.cl shapes:1", f"break {shared.place('shapes')}", "run",
                    "print twice(21)", "print halve(weights)", "print negate(whole)",

@@ -82,8 +82,13 @@ kernel void total(global int* out, local int* sums) {
   int me = get_local_id(0);
   sums[me] = me + 1;
   for (int reach = 4; reach > 0; reach /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE); // round
     if (me < reach / 2) sums[me] += sums[me + reach / 2];
   }
   out[me] = sums[me];
+}
+
+kernel void hangs(global int* out) {
+  uchar4 pixel = (uchar4)(1, 2, 200, 4);
+  while (get_global_id(0) == 5 && *out == 0) {} // spin
 }

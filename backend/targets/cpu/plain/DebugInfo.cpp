@@ -18,6 +18,20 @@ constexpr StringLiteral producer =
     "clang version " LLVM_VERSION_STRING " (Cruller; in gdb, read as IBM XL C for OpenCL)";
 constexpr unsigned producerOperand = 1;
 
+/// gdb prints a uchar4 as a string unless its elements are of a plain integer type.
+void showVectorsAsNumbers(Module& module) {
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  for (DIType* type : finder.types()) {
+    auto* vector = dyn_cast<DICompositeType>(type);
+    if (!vector || !vector->isVector()) continue;
+    DIType* element = vector->getBaseType();
+    unsigned operand = find(vector->operands(), element) - vector->op_begin();
+    while (auto* alias = dyn_cast<DIDerivedType>(element)) element = alias->getBaseType();
+    vector->replaceOperandWith(operand, element);
+  }
+}
+
 void addVariable(DIBuilder& builder, DICompileUnit& unit, GlobalVariable& anchor, StringRef name,
                  DIType* element, uint64_t count, ArrayRef<uint64_t> location = {}) {
   DIType* array =
@@ -60,6 +74,7 @@ void addWorkItemIds(Module& module, DICompileUnit& unit, GlobalVariable& state) 
 
 void adaptDebugInfo(Module& module, GlobalVariable& state) {
   passes::dropDebugAddressSpaces(module);
+  showVectorsAsNumbers(module);
   // gdb would show a linkage name in place of the source's.
   for (Function& function : module)
     if (DISubprogram* subprogram = function.getSubprogram())

@@ -1,4 +1,4 @@
-"""The `cl` commands. They know a device only through model.Device; cpu/ and cuda.py implement it."""
+"""The `cl` commands. They know devices only through model.Device, which cpu/ and cuda.py fill."""
 
 from . import commands, stops
 from .cpu.device import CpuDevice

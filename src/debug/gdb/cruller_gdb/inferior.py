@@ -59,3 +59,8 @@ def frames() -> Iterator[gdb.Frame]:
 
 def select_frame(level: int) -> None:
     next(itertools.islice(frames(), level, None)).select()
+
+
+def is_watchpoint(point: gdb.Breakpoint) -> bool:
+    return point.type in (gdb.BP_WATCHPOINT, gdb.BP_HARDWARE_WATCHPOINT, gdb.BP_READ_WATCHPOINT,
+                          gdb.BP_ACCESS_WATCHPOINT)

@@ -42,10 +42,15 @@ def register(session: Session) -> None:
             return
         if gdb.newest_frame().name() == ERROR_HOOK:
             _show_caller()
+        interrupted = isinstance(event, gdb.SignalEvent) and event.stop_signal == "SIGINT"
         for device in session.devices:
-            if device.is_selected():
-                launch, item = device.launch(), device.current()
-                if launch and item:
-                    announce(launch, item)
+            launch = device.launch() if interrupted or device.is_selected() else None
+            item = device.current() if launch else None
+            if launch and item:
+                if interrupted and item.live:
+                    # The signal goes to a thread of the host, which only waits for this one.
+                    device.show(item)
+                    gdb.execute("frame")
+                announce(launch, item)
 
     gdb.events.stop.connect(stopped)

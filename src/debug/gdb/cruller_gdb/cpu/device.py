@@ -9,7 +9,7 @@ import gdb
 
 from .. import inferior
 from ..model import Device, Id, Kernel, Launch, Status, WorkItem
-from .focus import Focus, is_kernel_thread
+from .focus import Focus
 from .parked import ParkedView
 from .process import Process
 from .records import Fiber, LoadedKernel, State
@@ -19,7 +19,7 @@ class CpuDevice(Device):
     def __init__(self) -> None:
         self._process = Process()
         self._focus = Focus(self._process)
-        self._view = ParkedView(self._resume_shown_item)
+        self._view = ParkedView(self._process, self._resume_shown_item)
         self._process.adopt_loaded()
         gdb.events.stop.connect(self._explain_fault)
 
@@ -44,7 +44,7 @@ class CpuDevice(Device):
 
     def is_selected(self) -> bool:
         state = self._process.state()
-        return state is not None and is_kernel_thread(state)
+        return state is not None and state.is_selected()
 
     def items(self) -> list[WorkItem]:
         return list(self._state().items())
@@ -76,7 +76,8 @@ class CpuDevice(Device):
         is_parked = item.status in (Status.AT_BARRIER, Status.POLLING)
         self._view.show(item if is_parked else None)
         frames = list(inferior.frames())[is_parked:]
-        next((frame for frame in frames if frame.function()), frames[0]).select()
+        in_source = (frame for frame in frames if Process.is_kernel_source(frame.find_sal()))
+        next(in_source, frames[0]).select()
 
     def run_to(self, global_id: Id) -> bool:
         self._view.show(None)
@@ -115,7 +116,7 @@ class CpuDevice(Device):
 
     def _select_thread(self) -> None:
         state = self._state()
-        if not is_kernel_thread(state):
+        if not state.is_selected():
             for thread in gdb.selected_inferior().threads():
                 if thread.ptid[1] == state.thread:
                     thread.switch()
@@ -127,9 +128,8 @@ class CpuDevice(Device):
         program = gdb.solib_name(frame.pc())
         if not frame.function() and not self.is_selected() and \
                 any(kernel.objfile.username == program for kernel in self._process.kernels()):
-            gdb.write("The fault is in a kernel, in a work-group that ran at full speed. To see its "
-                      "line, run again\nwithout --kernel and without breakpoints for single "
-                      "work-items.\n")
+            gdb.write("The fault is in a kernel, in a work-group that ran at full speed.\n"
+                      "To see its line, run again without --kernel and without item breakpoints.\n")
 
     def _resume_shown_item(self) -> None:
         """Runs on until the parked work-item that the user looks at has its turn."""

@@ -18,10 +18,7 @@ from .. import inferior
 from ..model import Id, Status, WorkItem
 from ..spots import Spot, condition_for, spot_of
 from .process import Process
-from .records import MAX_SPOTS, LoadedKernel, State
-
-_WATCHPOINTS = (gdb.BP_WATCHPOINT, gdb.BP_HARDWARE_WATCHPOINT, gdb.BP_READ_WATCHPOINT,
-                gdb.BP_ACCESS_WATCHPOINT)
+from .records import MAX_SPOTS, LoadedKernel
 
 
 @dataclass(frozen=True)
@@ -111,7 +108,7 @@ class Focus:
             return
         enabled = [point for point in gdb.breakpoints() if point is not deleted and point.enabled
                    and (point.visible or point is self._errand)]
-        points = [point for point in enabled if point.type not in _WATCHPOINTS]
+        points = [point for point in enabled if not inferior.is_watchpoint(point)]
         self._traps = list(self._find_traps(points))
         # With no wish for particular work-items everything is debugged, so a crash has its line.
         narrow = len(points) == len(enabled) and any(map(spot_of, points))
@@ -181,13 +178,8 @@ class Focus:
         self._lift([])
         state = self._process.state()
         if state and inferior.is_live():
-            state.watch(state.running() if is_kernel_thread(state) else None)
+            state.watch(state.running() if state.is_selected() else None)
 
     def _exited(self, _: gdb.ExitedEvent) -> None:
         self._lift([])
         self._traps = []
-
-
-def is_kernel_thread(state: State) -> bool:
-    thread = gdb.selected_thread()
-    return thread is not None and thread.ptid[1] == state.thread

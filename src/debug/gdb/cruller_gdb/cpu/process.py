@@ -38,10 +38,12 @@ class Process:
         return state if state.version == VERSION and state.kernel else None
 
     @staticmethod
-    def is_in_host(location: gdb.BreakpointLocation) -> bool:
+    def is_kernel_source(place: gdb.Symtab_and_line) -> bool:
+        return place.symtab is not None and "(Cruller;" in (place.symtab.producer or "")
+
+    def is_in_host(self, location: gdb.BreakpointLocation) -> bool:
         """False also for a location whose code has been unloaded."""
-        symtab = gdb.find_pc_line(location.address).symtab
-        if symtab is not None and "(Cruller;" in (symtab.producer or ""):
+        if self.is_kernel_source(gdb.find_pc_line(location.address)):
             return False
         symbol = gdb.execute(f"info symbol {location.address:#x}", to_string=True)
         return location.function is not None and location.function.split("(")[0] in symbol

@@ -46,8 +46,16 @@ class State:
         words = inferior.read_words(address, 12)
         self.version, self.kernel, self._launch, self.local_memory = words[:4]
         self._local_size = words[4:7]
-        self._items, self._running, _, self.thread, self._watched = words[7:]
+        self._items, self._running, self._stack_mask, self.thread, self._watched = words[7:]
         self._address = address
+
+    def is_selected(self) -> bool:
+        """Whether gdb's selected thread is the one on which work-items run."""
+        thread = gdb.selected_thread()
+        return thread is not None and thread.ptid[1] == self.thread
+
+    def same_stack(self, one: int, other: int) -> bool:
+        return one | self._stack_mask == other | self._stack_mask
 
     def launch(self) -> Launch:
         words = inferior.read_words(self._launch, 13)
