@@ -17,7 +17,7 @@ TYPE_WORD = re.compile(
 
 
 def stub(number, name, parameters):
-    types = [" ".join(word for word in re.findall(r"\w+|\*", parameter) if TYPE_WORD.fullmatch(word))
+    types = [" ".join(filter(TYPE_WORD.fullmatch, re.findall(r"\w+|\*", parameter)))
              for parameter in parameters.split(",") if parameter.strip() not in ("", "void")]
     declared = ", ".join(f"{type} a{i}" for i, type in enumerate(types))
     passed = ", ".join(f"a{i}" for i in range(len(types)))

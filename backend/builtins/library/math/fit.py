@@ -55,7 +55,7 @@ def remez(fit: Fit) -> tuple[list[Real], Real]:
         errors = [(mp.polyval(coefficients[::-1], x) - y) * w for x, y, w in zip(xs, ys, weights)]
         reference, previous = peaks(errors, fit.terms + 1), reference
         if reference == previous:
-            return coefficients, max(map(abs, errors))
+            return coefficients, mp.norm(errors, mp.inf)
 
 
 def power_fit(name: str, base: Real, terms: int) -> Fit:
