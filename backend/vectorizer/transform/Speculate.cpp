@@ -224,6 +224,10 @@ private:
     if (auto* constant = dyn_cast<ConstantInt>(bound);
         constant && !fitsPeriod(opcode, constant->getValue()))
       return nullptr;
+    // Its divisor may be known to be nonzero only here.
+    if (operation.isIntDivRem() && isPastHorizon(operation) &&
+        !isSafeToSpeculativelyExecute(&operation))
+      return nullptr;
     if (!placeChecks(operation, {moving, bound})) return nullptr;
 
     bool isSigned = is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, opcode);

@@ -17,6 +17,26 @@ bool isBarrier(const Instruction& instruction) {
   return passes::primitiveOf(&instruction) == passes::Primitive::Barrier;
 }
 
+/// What follows a barrier under a condition belongs to the regions before and after it, so a row of
+/// them would be copied quadratically often. A barrier where all work-items meet again ends that.
+void limitCopying(Function& kernel) {
+  constexpr unsigned mostCopies = 3;
+  vectorizer::BlockOrder order(kernel);
+  vectorizer::Shapes shapes(order, vectorizer::Axis::group());
+  // The regions that a block's end belongs to, each named by the block in which it starts.
+  DenseMap<BasicBlock*, SmallPtrSet<BasicBlock*, 4>> regionsOf;
+  for (BasicBlock* block : order.blocks()) {
+    SmallPtrSet<BasicBlock*, 4> regions;
+    for (BasicBlock* from : predecessors(block)) regions.insert_range(regionsOf.lookup(from));
+    if (regions.size() > mostCopies && !shapes.isPartial(block) && none_of(*block, isBarrier)) {
+      IRBuilder<> builder(block, block->getFirstInsertionPt());
+      emit(builder, passes::Primitive::Barrier);
+    }
+    if (block->isEntryBlock() || any_of(*block, isBarrier)) regions = {block};
+    regionsOf[block] = std::move(regions);
+  }
+}
+
 /// Copies the blocks that can be reached from a start without passing a barrier.
 class Extractor {
 public:
@@ -110,6 +130,7 @@ Regions splitAtBarriers(Function& kernel, Storage& storage, passes::Optimizer& o
   vectorizer::prepare(kernel, optimizer);
   if (!hasBarriers(kernel)) return {{{&kernel, {}, true}}};
 
+  limitCopying(kernel);
   SmallVector<BasicBlock*> starts{&kernel.getEntryBlock()};
   for (Instruction* barrier :
        to_vector(make_pointer_range(make_filter_range(instructions(kernel), isBarrier)))) {
