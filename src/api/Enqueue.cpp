@@ -21,6 +21,7 @@ void submit(const Ref<core::Command>& command, WaitList waitList, cl_event* even
   const Events events =
       gather(list(waitList.count, waitList.events, "event_wait_list", CL_INVALID_EVENT_WAIT_LIST),
              &command->context(), CL_INVALID_EVENT_WAIT_LIST);
+  if (event) command->observe();
   core::scheduler().submit(*command, {events.data(), events.size()}, blocking);
   if (blocking) {
     command->queue().throwKeptFailure();

@@ -52,7 +52,11 @@ bool Command::execute() {
     std::lock_guard lock(queue_->issuing_);
     try {
       queue_->stream().begin(timed_);
-      attempt([&] { run(); });
+      attempt([&] {
+        for (const Ref<Command>& earlier : followed_)
+          queue_->stream().follow(earlier->queue_->stream(), *earlier);
+        run();
+      });
       queue_->stream().end(*this);
       return false;
     } catch (const std::exception&) {
@@ -93,6 +97,7 @@ void Command::wrapUp() {
   dropResources();
   uses_.clear();
   dependencies_.clear();
+  followed_.clear();
   listing_.reset();
 }
 

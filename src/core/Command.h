@@ -44,6 +44,8 @@ public:
   virtual std::string describeSize() const { return {}; }
   /// Null unless there is a trace.
   const CommandTrace* trace() const { return trace_.get(); }
+  /// Before it is submitted: the application will get its event.
+  void observe() { observed_ = true; }
 
 protected:
   /// Where the work is done: in the queue's stream, or by the host once all before it is complete.
@@ -71,6 +73,11 @@ private:
   enum class Stage { Blocked, Ready, Running, Issued };
 
   bool isPipelined() const { return venue_ == Venue::Stream && queue_->isAsynchronous(); }
+  /// Whether its stream can hold it back until `earlier` is done, so that core need not.
+  bool isOrderedByStream(const Command& earlier) const {
+    return isPipelined() && earlier.isPipelined() &&
+           (earlier.queue_ == queue_ || queue_->stream().canFollow(earlier.queue_->stream()));
+  }
   /// Whether it waits for all that is before it in its queue.
   bool waitsForAll() const {
     return !hasWaitList_ && (type() == CL_COMMAND_MARKER || type() == CL_COMMAND_BARRIER);
@@ -87,6 +94,8 @@ private:
   /// Runs the command, or issues it. False if the stream will call finish() later.
   bool execute();
   void finish(cl_int status, drivers::Interval ran, std::string_view reason) override;
+  bool isFinished() const override { return isDone(); }
+  bool isObserved() const override { return observed_; }
   template <class Step>
   void attempt(Step step);
   void reportFailure(cl_int status, std::string_view reason);
@@ -96,6 +105,7 @@ private:
   const Venue venue_;
   const bool timed_;
   bool hasWaitList_ = false;
+  bool observed_ = false;
   Stage stage_ = Stage::Blocked;
   /// What the event's status will be.
   std::atomic<cl_int> outcome_ = CL_COMPLETE;
@@ -103,6 +113,8 @@ private:
   uint64_t number_ = 0;
   Times times_;
   boost::container::small_vector<Dependency, 2> dependencies_;
+  /// Those of its wait list that are in other streams, which its own follows.
+  std::vector<Ref<Command>> followed_;
   boost::container::small_vector<Use, 4> uses_;
   std::unique_ptr<Listing> listing_;
   std::unique_ptr<CommandTrace> trace_;

@@ -81,6 +81,9 @@ void Scheduler::gatherDependencies(Command& command, std::span<Event* const> wai
     if (listed && event.status() < 0)
       command.outcome_ = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     if (event.isDone()) return;
+    if (Command* earlier = event.command();
+        earlier && earlier->queue_ != command.queue_ && command.isOrderedByStream(*earlier))
+      command.followed_.emplace_back(earlier);
     Dependency dependency{.event = event, .command = &command, .listed = listed};
     if (!isMet(dependency)) command.dependencies_.push_back(std::move(dependency));
   };
@@ -100,12 +103,12 @@ void Scheduler::gatherDependencies(Command& command, std::span<Event* const> wai
   for (Event* event : waitList) add(*event, true);
 }
 
-/// An asynchronous stream keeps its own commands in order, so there it is enough to be issued.
+/// An asynchronous stream keeps commands in order, so there it is enough to be issued.
 bool Scheduler::isMet(const Dependency& dependency) {
   if (dependency.event->isDone()) return true;
   const Command* earlier = dependency.event->command();
   return earlier && earlier->stage_ == Command::Stage::Issued && earlier->outcome_ == CL_COMPLETE &&
-         earlier->queue_ == dependency.command->queue_ && dependency.command->isPipelined();
+         dependency.command->isOrderedByStream(*earlier);
 }
 
 void Scheduler::releaseDependants(Event& event) {

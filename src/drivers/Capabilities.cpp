@@ -20,8 +20,6 @@ bool Capabilities::has(std::string_view name) const {
 std::vector<std::string> Capabilities::extensions() const {
   std::vector<std::string> names = namesWith("cl_", profile);
   names.emplace_back("cl_khr_icd");
-  if (uuid) names.emplace_back("cl_khr_device_uuid");
-  if (pciAddress) names.emplace_back("cl_khr_pci_bus_info");
   return names;
 }
 

@@ -90,6 +90,10 @@ public:
   /// Called once, from any thread but not from within Stream::end, and in the order of issue.
   /// `status` is CL_COMPLETE or an error code, which `reason` then explains.
   virtual void finish(cl_int status, Interval ran, std::string_view reason) = 0;
+  /// True from within finish() on, before any callback runs.
+  virtual bool isFinished() const = 0;
+  /// Whether the application has its event. If not, it may be finished late, with a later command.
+  virtual bool isObserved() const = 0;
 
 protected:
   ~Completion() = default;
@@ -113,6 +117,9 @@ public:
   virtual bool isAsynchronous() const { return false; }
   /// `timed` asks for the Interval of the command that follows.
   virtual void begin(bool /*timed*/) {}
+  virtual bool canFollow(const Stream& /*other*/) const { return false; }
+  /// Right after begin(): the command starts and finishes after one that another stream was given.
+  virtual void follow(Stream& /*other*/, Completion& /*earlier*/) {}
   virtual void end(Completion& /*completion*/) {}
   /// A thread is about to sleep until this command has finished, and may do the finishing itself.
   virtual void await(Completion& /*completion*/) {}

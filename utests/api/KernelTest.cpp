@@ -171,7 +171,7 @@ TEST_P(Kernels, AndTheHostKeepTheirOwnFloatingPointModes) {
   clFinish(queue);
   const unsigned after = _mm_getcsr();
   _mm_setcsr(before);
-  EXPECT_EQ(after, upward);
+  EXPECT_EQ(after & ~_MM_EXCEPT_MASK, upward);
   EXPECT_EQ(read<float>(out), std::vector<float>(1 << 16, 1));
 }
 

@@ -29,7 +29,9 @@ TEST(Platform, SelectsDevicesByType) {
 DEVICE_SUITE(Devices);
 
 TEST_P(Devices, AnswerEveryQueryOfOpenCl3) {
-  const std::set<cl_device_info> unassigned{0x105F, 0x106A, 0x106B, 0x106C, 0x106D, 0x106E};
+  std::set<cl_device_info> unassigned{0x105F};
+  // Those of cl_khr_device_uuid.
+  if (GetParam() == "cpu") unassigned.insert({0x106A, 0x106B, 0x106C, 0x106D, 0x106E});
   for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
        ++name) {
     size_t size = 0;

@@ -129,8 +129,7 @@ TEST_P(Programs, DefineTheDevicesExtensionsAndNoOthers) {
   std::string checks = "#if defined __SPIR__ || defined cl_khr_subgroups\n#error\n#endif\n";
   std::istringstream names(info<std::string>(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS));
   for (std::string name; names >> name;)
-    if (name != "cl_khr_icd" && name != "cl_khr_device_uuid" && name != "cl_khr_pci_bus_info")
-      checks += "#if !" + name + "\n#error " + name + "\n#endif\n";
+    if (name != "cl_khr_icd") checks += "#if !" + name + "\n#error " + name + "\n#endif\n";
   EXPECT_EQ(resultOf(build(checks + storing("__OPENCL_VERSION__ + __IMAGE_SUPPORT__"))), 301);
 }
 

@@ -138,6 +138,7 @@ void check(Session& session, std::span<const MathFunction> chosen, unsigned widt
   for (const MathFunction& function : chosen) expressions.push_back(function.expression);
   auto results = evaluate<T>(session, expressions, width, a, b, c);
 
+  const bool isGpu = session.device != findDevice("cpu");
   for (size_t f = 0; f < chosen.size(); ++f) {
     const MathFunction& function = chosen[f];
     bool takesInteger = function.expression.ends_with(", c)");
@@ -145,6 +146,8 @@ void check(Session& session, std::span<const MathFunction> chosen, unsigned widt
       Exact x = a[i], y = takesInteger ? Exact(c[i]) : Exact(b[i]);
       Exact exact = function.reference(x, y);
       Exact error = errorInUlps(results[f][i], exact);
+      // A GPU uses the 3 ulp that OpenCL allows a float's square root.
+      if (isGpu && sizeof(T) == 4 && function.expression == "sqrt(a)" && error <= 3) continue;
       if (error <= (sizeof(T) == 2 ? function.halfUlps : function.ulps)) continue;
       ADD_FAILURE() << std::setprecision(21) << function.expression << " of " << x << " and " << y
                     << " is " << Exact(results[f][i]) << " and not " << exact;
@@ -205,7 +208,34 @@ TEST_P(Math, ReducedPrecisionFunctionsAreCloseToTheFullOnes) {
       NATIVE(powr, "fmod(a, 9), 0.25f", powr(std::fmod(a, 9), 0.25)),
       NATIVE(rsqrt, "isnormal(a) ? a : a * 0", 1 / std::sqrt(std::isnormal(float(a)) ? a : a * 0)),
       NATIVE(divide, "a, b", a / b)};
-  check<float>(*this, reduced, 1);
+  // On a GPU the native ones are its own instructions, which are close only on a narrow range.
+  std::vector<MathFunction> chosen(std::begin(reduced), std::end(reduced));
+  if (GetParam() != "cpu")
+    std::erase_if(chosen, [](const auto& f) { return f.expression.starts_with("native_"); });
+  check<float>(*this, chosen, 1);
+}
+
+TEST_P(Math, NativeFunctionsAreCloseOnEverydayArguments) {
+  const float x = 1.25F;
+  const std::pair<std::string, float> cases[] = {{"exp(a)", std::exp(x)},
+                                                 {"exp2(a)", std::exp2(x)},
+                                                 {"exp10(a)", exp10f(x)},
+                                                 {"log(a)", std::log(x)},
+                                                 {"log2(a)", std::log2(x)},
+                                                 {"log10(a)", std::log10(x)},
+                                                 {"sin(a)", std::sin(x)},
+                                                 {"cos(a)", std::cos(x)},
+                                                 {"tan(a)", std::tan(x)},
+                                                 {"sqrt(a)", std::sqrt(x)},
+                                                 {"rsqrt(a)", 1 / std::sqrt(x)},
+                                                 {"recip(a)", 1 / x},
+                                                 {"powr(a, a + 1)", std::pow(x, x + 1)},
+                                                 {"divide(a, a + 1)", x / (x + 1)}};
+  std::vector<std::string> expressions;
+  for (const auto& [call, expected] : cases) expressions.push_back("native_" + call);
+  auto results = evaluate<float>(*this, expressions, 1, std::vector<float>(1, x));
+  for (size_t i = 0; i < results.size(); ++i)
+    EXPECT_NEAR(results[i][0], cases[i].second, 1e-4) << expressions[i];
 }
 
 } // namespace

@@ -1,11 +1,11 @@
 cruller_component(
   nvptx LLVM
   AddressSpaces.cpp
-  Aliasing.cpp
   DebugInfo.cpp
   Entry.cpp
   Executable.cpp
   HardwareMath.cpp
   Machine.cpp
+  MemoryFacts.cpp
   Optimize.cpp
   USES cruller_binary cruller_builtins cruller_passes cruller_targets)

@@ -7,11 +7,11 @@
 #include "passes/Simplify.h"
 #include "targets/common/CodeGeneration.h"
 #include "targets/nvptx/AddressSpaces.h"
-#include "targets/nvptx/Aliasing.h"
 #include "targets/nvptx/DebugInfo.h"
 #include "targets/nvptx/Entry.h"
 #include "targets/nvptx/HardwareMath.h"
 #include "targets/nvptx/Machine.h"
+#include "targets/nvptx/MemoryFacts.h"
 #include "targets/nvptx/Optimize.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -110,6 +110,7 @@ std::string buildExecutable(const targets::Job& job) {
   job.checkpoint("retargeted", module, nullptr);
 
   useHardwareFunctions(module);
+  alignPixels(module);
   debug ? buildPlainForm(job) : buildFastForm(job, *machine);
   useHardwareDivision(module);
   for (binary::KernelInfo& kernel : job.info.kernels)

@@ -2,12 +2,19 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 
 using namespace llvm;
 
 namespace cruller::nvptx {
 
 void optimize(Module& module, TargetMachine& machine) {
+  // Eight times a CPU's: unrolling is what moves private arrays into a GPU's many registers. LLVM
+  // offers it only as an option.
+  if (cl::Option* threshold = cl::getRegisteredOptions()["unroll-threshold"];
+      threshold->getNumOccurrences() == 0)
+    threshold->addOccurrence(0, threshold->ArgStr, "2400");
+
   // Each work-item computes on scalars.
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;

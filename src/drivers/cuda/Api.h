@@ -101,6 +101,7 @@ struct PoolProperties {
   F(cuStreamCreate, , StreamHandle*, unsigned)                                                     \
   F(cuStreamDestroy, _v2, StreamHandle)                                                            \
   F(cuStreamSynchronize, , StreamHandle)                                                           \
+  F(cuStreamWaitEvent, , StreamHandle, EventHandle, unsigned)                                      \
   F(cuEventCreate, , EventHandle*, unsigned)                                                       \
   F(cuEventDestroy, _v2, EventHandle)                                                              \
   F(cuEventRecord, , EventHandle, StreamHandle)                                                    \

@@ -45,6 +45,8 @@ void describeGpu(int device, drivers::Capabilities& gpu) {
   gpu.name = name;
   check(api().cuDeviceGetUuid(gpu.uuid.emplace().data(), device), "query the GPU");
   gpu.pciAddress = {attribute(PciDomain), attribute(PciBus), attribute(PciDevice), 0};
+  gpu.profile.extensions.insert(gpu.profile.extensions.end(),
+                                {"cl_khr_device_uuid", "cl_khr_pci_bus_info"});
 
   size_t memory = 0;
   check(api().cuDeviceTotalMem(&memory, device), "query the GPU");

@@ -6,10 +6,25 @@
 #include "support/Error.h"
 #include "support/Log.h"
 
+#include <cfenv>
+
 namespace cruller::cuda {
 namespace {
 
 constexpr unsigned registersPerBlock = 1 << 16;
+
+/// The assembler folds constants on the application's thread, whose rounding mode may be any.
+class DefaultFloatingPoint {
+public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
+
+private:
+  std::fenv_t saved_;
+};
 
 class JitOptions {
 public:
@@ -79,6 +94,7 @@ std::string cachedCubin(const Gpu& gpu, std::string_view ptx, unsigned threads,
 
 Code::Code(Gpu& gpu, std::string_view ptx, Options options) : gpu_(gpu) {
   Gpu::Current current(gpu);
+  DefaultFloatingPoint environment;
   JitOptions jit(options);
   std::string image =
       options.debug ? std::string(ptx) : cachedCubin(gpu, ptx, options.threads, jit);

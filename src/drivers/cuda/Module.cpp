@@ -46,6 +46,11 @@ bool buffersOverlap(const binary::KernelInfo& kernel, const drivers::Launch& lau
 
 } // namespace
 
+size_t Function::maxWorkGroupSize() const {
+  constexpr uint64_t mostPrivateMemory = 512 << 10;
+  return info().privateMemorySize < mostPrivateMemory ? entry_.mostThreads : 0;
+}
+
 size_t Function::preferredWorkGroupMultiple() const { return warpSize; }
 
 const binary::KernelInfo& Function::info() const { return module_.binary_->info().kernels[index_]; }

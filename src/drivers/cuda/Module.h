@@ -21,7 +21,7 @@ public:
   Function(Module& module, size_t index, Entry entry)
       : module_(module), index_(index), entry_(entry) {}
 
-  size_t maxWorkGroupSize() const override { return entry_.mostThreads; }
+  size_t maxWorkGroupSize() const override;
   size_t preferredWorkGroupMultiple() const override;
 
   const binary::KernelInfo& info() const;

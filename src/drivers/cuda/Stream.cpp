@@ -27,6 +27,18 @@ public:
     current_.emplace(gpu_);
   }
 
+  bool canFollow(const drivers::Stream& other) const override {
+    const auto* stream = dynamic_cast<const Stream*>(&other);
+    return stream && &stream->gpu_ == &gpu_;
+  }
+
+  void follow(drivers::Stream& other, drivers::Completion& earlier) override {
+    Timeline& timeline = *static_cast<Stream&>(other).timeline_;
+    command_.followed.emplace_back(&timeline, &earlier);
+    if (timeline_->hasBacklog() || !timeline.holdBack(stream_, earlier))
+      command_.startsAlone = true;
+  }
+
   void end(drivers::Completion& completion) override {
     command_.completion = &completion;
     timeline_->add(std::move(command_));
@@ -41,7 +53,7 @@ public:
       if (mayIssue()) return issueCopy(stream_, to, from, region);
       return defer([=, this] { issueCopy(stream_, to, from, region); });
     }
-    command_.blocks = true;
+    command_.startsAlone = command_.blocks = true;
     defer([=, this] { dense ? stage(to, from, volume(region)) : copyAndWait(to, from, region); });
   }
 
@@ -65,7 +77,7 @@ public:
 
 private:
   bool mayIssue() {
-    if (!command_.deferred.empty() || timeline_->hasBacklog()) return false;
+    if (command_.startsAlone || !command_.deferred.empty() || timeline_->hasBacklog()) return false;
     timeline_->markStart(command_);
     return true;
   }

@@ -84,6 +84,7 @@ void Timeline::markStart(Command& command) {
 }
 
 void Timeline::markEnd(Command& command) {
+  if (command.blocks || !(command.timed || command.completion->isObserved())) return;
   attempt(command, [&] {
     markStart(command);
     command.end = takeEvent(command.timed);
@@ -93,7 +94,7 @@ void Timeline::markEnd(Command& command) {
 
 void Timeline::add(Command command) {
   // Only this thread makes a backlog, so if there is none now, none is to come.
-  const bool isDeferred = !command.deferred.empty() || hasBacklog();
+  const bool isDeferred = command.startsAlone || !command.deferred.empty() || hasBacklog();
   if (!isDeferred) markEnd(command);
   std::lock_guard lock(mutex_);
   commands_.push_back(std::move(command));
@@ -102,14 +103,40 @@ void Timeline::add(Command command) {
   if (commands_.size() == 1) wakeWatcher_.notify_one();
 }
 
+Command* Timeline::find(drivers::Completion& completion) {
+  auto found =
+      std::ranges::find(commands_.rbegin(), commands_.rend(), &completion, &Command::completion);
+  return found == commands_.rend() ? nullptr : &*found;
+}
+
+bool Timeline::holdBack(StreamHandle other, drivers::Completion& completion) {
+  std::lock_guard lock(mutex_);
+  const Command* command = find(completion);
+  if (!command) return true;
+  if (backlog_ != 0 || !command->end) return false;
+  check(api().cuStreamWaitEvent(other, command->end, 0), "order two queues");
+  return true;
+}
+
+void Timeline::awaitFollowed(const Command& command) {
+  for (auto [timeline, completion] : command.followed) {
+    // Where another thread has that helm, it will finish the command.
+    for (auto pause = 0us; !completion->isFinished(); pause = std::min(2 * pause + 1us, 1000us)) {
+      if (pause > 1us) std::this_thread::sleep_for(pause);
+      timeline->await(*completion);
+    }
+  }
+}
+
 void Timeline::issue(Command& command) {
+  if (command.startsAlone) awaitFollowed(command);
   command.ran.start = now();
   attempt(command, [&] {
     if (!command.blocks) markStart(command);
     for (const auto& operation : command.deferred) operation();
   });
   command.ran.end = now();
-  if (!command.blocks) markEnd(command);
+  markEnd(command);
   std::lock_guard lock(mutex_);
   --backlog_;
 }
@@ -118,39 +145,57 @@ Command* Timeline::nextToIssue() {
   std::lock_guard lock(mutex_);
   if (backlog_ == 0) return nullptr;
   Command& next = commands_[commands_.size() - backlog_];
-  return !next.blocks || &next == &commands_.front() ? &next : nullptr;
+  return !next.startsAlone || &next == &commands_.front() ? &next : nullptr;
+}
+
+void Timeline::look(drivers::Completion* goal) {
+  Gpu::Current current(gpu_);
+  while (Command* next = nextToIssue()) issue(*next);
+
+  std::unique_lock lock(mutex_);
+  const size_t issued = commands_.size() - backlog_;
+  size_t count = 0;
+  while (count < issued && !commands_[count].end && !commands_[count].blocks) ++count;
+  if (issued == 0) return;
+  count = std::min(count + 1, issued);
+  Command& last = commands_[count - 1];
+  lock.unlock();
+
+  Result result = Result::Success;
+  if (!last.end && !last.blocks) {
+    if (goal == last.completion) {
+      result = api().cuStreamSynchronize(stream_);
+    } else {
+      attempt(last, [&] { last.end = takeEvent(last.timed); });
+      result = api().cuEventRecord(last.end, stream_);
+    }
+  }
+  if (last.end && result == Result::Success)
+    result = goal ? api().cuEventSynchronize(last.end) : api().cuEventQuery(last.end);
+  if (result == Result::NotReady) return;
+
+  lock.lock();
+  ended_ = count;
+  fault_ = result == Result::Success ? "" : describeFault(result);
 }
 
 bool Timeline::advance(drivers::Completion* goal) {
-  for (bool progressed = false;; progressed = true) {
-    Result result = Result::Success;
-    drivers::Completion* first = nullptr;
-    {
-      Gpu::Current current(gpu_);
-      while (Command* next = nextToIssue()) issue(*next);
-      std::unique_lock lock(mutex_);
-      if (commands_.empty()) return progressed;
-      // One has been added just now.
-      if (commands_.size() == backlog_) continue;
-      first = commands_.front().completion;
-      EventHandle end = commands_.front().end;
-      lock.unlock();
-      if (end) result = goal ? api().cuEventSynchronize(end) : api().cuEventQuery(end);
-    }
-    if (result == Result::NotReady) return progressed;
-    completeFirst(result);
-    if (first == goal) return true;
+  for (bool progressed = false; !goal || !goal->isFinished(); progressed = true) {
+    if (ended_ == 0) look(goal);
+    if (ended_ == 0 && !goal) return progressed;
+    if (ended_ != 0) completeFirst();
   }
+  return true;
 }
 
-void Timeline::completeFirst(Result result) {
+void Timeline::completeFirst() {
   std::unique_lock lock(mutex_);
-  std::string fault = result == Result::Success ? "" : describeFault(result);
   Command command = std::move(commands_.front());
   commands_.pop_front();
+  --ended_;
   lock.unlock();
 
-  if (!fault.empty()) command.failure = Error(CL_OUT_OF_RESOURCES, fault);
+  if (!fault_.empty()) command.failure = Error(CL_OUT_OF_RESOURCES, fault_);
   if (command.start && !command.blocks && !command.failure)
     attempt(command, [&] { command.ran = intervalOf(command); });
   lock.lock();
@@ -158,6 +203,7 @@ void Timeline::completeFirst(Result result) {
     if (event) spareEvents_[command.timed].push_back(event);
   lock.unlock();
 
+  awaitFollowed(command);
   if (command.failure)
     command.completion->finish(command.failure->code(), command.ran, command.failure->what());
   else
@@ -192,12 +238,7 @@ void Timeline::await(drivers::Completion& completion) {
   // The watcher holds the helm only briefly, unless it is doing this thread's work.
   std::unique_lock helm(helm_, std::defer_lock);
   if (!spinUntil(100us, [&] { return helm.try_lock(); })) return;
-  {
-    std::lock_guard lock(mutex_);
-    if (std::ranges::find(commands_.rbegin(), commands_.rend(), &completion,
-                          &Command::completion) == commands_.rend())
-      return;
-  }
+  if (std::lock_guard lock(mutex_); !find(completion)) return;
   advance(&completion);
 }
 

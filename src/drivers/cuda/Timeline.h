@@ -15,17 +15,22 @@
 
 namespace cruller::cuda {
 
+class Timeline;
+
 struct Command {
   drivers::Completion* completion = nullptr;
   bool timed = false;
-  /// Its operations block until host memory has been read or written, so it starts only when all
-  /// before it are complete.
+  /// It is issued only once all before it, and all that it follows, are complete.
+  bool startsAlone = false;
+  /// Its operations return only when host memory has been read or written.
   bool blocks = false;
   /// The operations that are still to be issued.
   std::vector<std::function<void()>> deferred;
+  std::vector<std::pair<Timeline*, drivers::Completion*>> followed;
   std::string_view kernel;
 
   EventHandle start = nullptr;
+  /// Recording one costs half as much as a launch, so most commands share a later one's.
   EventHandle end = nullptr;
   /// Of one that blocks.
   drivers::Interval ran;
@@ -50,6 +55,9 @@ public:
   /// The context must be current.
   void add(Command command);
 
+  /// Has another stream wait for one of our commands. False if that has not been issued yet.
+  bool holdBack(StreamHandle other, drivers::Completion& completion);
+
   void await(drivers::Completion& completion);
   /// Lets the watcher go.
   void close();
@@ -60,7 +68,11 @@ private:
   Command* nextToIssue();
   /// Without a goal it does not wait. Returns whether anything was completed.
   bool advance(drivers::Completion* goal);
-  void completeFirst(Result result);
+  Command* find(drivers::Completion& completion);
+  /// Finds out how many commands at the front have ended. Without a goal it does not wait.
+  void look(drivers::Completion* goal);
+  void completeFirst();
+  static void awaitFollowed(const Command& command);
   drivers::Interval intervalOf(const Command& command);
   std::string describeFault(Result result);
   void watch();
@@ -77,6 +89,9 @@ private:
   std::deque<Command> commands_;
   /// How many at the end of commands_ have not been issued.
   std::atomic<size_t> backlog_ = 0;
+  /// How many at its front have ended on the GPU, and the fault that ended them if one did.
+  size_t ended_ = 0;
+  std::string fault_;
   /// Untimed, and timed.
   std::vector<EventHandle> spareEvents_[2];
   /// Some were added since the watcher last looked.
