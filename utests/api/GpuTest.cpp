@@ -226,8 +226,11 @@ TEST_F(Gpu, NamesTheKernelThatFaults) {
     const size_t one = 1;
     cl_event event = nullptr;
     CHECK_CL(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, nullptr, 0, nullptr, &event));
-    const bool failed = clWaitForEvents(1, &event) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    // A call that fails would replace the message.
+    while (info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE)
+      std::this_thread::yield();
     std::cerr << lastError();
+    const bool failed = clWaitForEvents(1, &event) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     tryLaunch(kernel, {1});
     std::exit(failed && clFinish(queue) == CL_OUT_OF_RESOURCES ? 0 : 1);
   };

@@ -49,6 +49,22 @@ void remapPointerTypes(Module& module) {
   for (Function& function : module) mapper.remapFunction(function);
 }
 
+/// cuda-gdb cannot read a structure that stays in the parameter space.
+void copyStructureArguments(Function& function) {
+  IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().begin());
+  builder.SetCurrentDebugLocation({});
+  for (Argument& argument : function.args()) {
+    if (!argument.hasByValAttr() || !argument.isUsedByMetadata()) continue;
+    Type* type = argument.getParamByValType();
+    Align alignment = argument.getParamAlign().valueOrOne();
+    AllocaInst* copy = builder.CreateAlloca(type);
+    copy->setAlignment(alignment);
+    argument.replaceAllUsesWith(copy);
+    builder.CreateMemCpy(copy, alignment, &argument, alignment,
+                         function.getDataLayout().getTypeAllocSize(type));
+  }
+}
+
 class IdVariables {
 public:
   explicit IdVariables(Function& function)
@@ -124,6 +140,7 @@ void adaptDebugInfo(Module& module) {
     variables.addId("cl_local_id", Primitive::LocalId);
     variables.addId("cl_group_id", Primitive::GroupId);
     variables.addLaunch();
+    copyStructureArguments(function);
   }
 }
 

@@ -82,6 +82,25 @@ Recipe recipeFor(StringRef name, const FPMathOperator& call) {
   return nullptr;
 }
 
+template <bool isSigned>
+Value* absoluteDifference(IRBuilderBase& builder, Value* x, Value* y) {
+  auto wide = [&](Value* value) {
+    return builder.CreateIntCast(value, builder.getInt32Ty(), isSigned);
+  };
+  Value* difference = builder.CreateIntrinsic(isSigned ? nvvm_sad_i : nvvm_sad_ui,
+                                              {wide(x), wide(y), builder.getInt32(0)});
+  return builder.CreateTrunc(difference, x->getType());
+}
+
+Recipe recipeFor(const CallInst& call) {
+  StringRef symbol = call.getCalledFunction()->getName(), name = builtins::nameOf(symbol);
+  if (call.getType()->getScalarType()->isFloatTy())
+    return recipeFor(name, cast<FPMathOperator>(call));
+  if (name != "abs_diff" || call.getType()->getScalarSizeInBits() > 32) return nullptr;
+  bool isUnsigned = StringRef(builtins::scalarSignatureOf(symbol)).contains("unsigned");
+  return isUnsigned ? absoluteDifference<false> : absoluteDifference<true>;
+}
+
 void replace(Instruction& operation, unsigned operandCount, Recipe recipe) {
   IRBuilder<> builder(&operation);
   Value* x = operation.getOperand(0);
@@ -100,18 +119,14 @@ void replace(Instruction& operation, unsigned operandCount, Recipe recipe) {
   operation.eraseFromParent();
 }
 
-bool isSinglePrecision(const Value& value) { return value.getType()->getScalarType()->isFloatTy(); }
-
 } // namespace
 
 void useHardwareFunctions(Module& module) {
   for (Function& function : module) {
     if (!function.hasFnAttribute(builtins::builtinAttribute)) continue;
-    StringRef name = builtins::nameOf(function.getName());
     for (User* user : make_early_inc_range(function.users()))
-      if (auto* call = dyn_cast<CallInst>(user); call && isSinglePrecision(*call))
-        if (Recipe recipe = recipeFor(name, *cast<FPMathOperator>(call)))
-          replace(*call, call->arg_size(), recipe);
+      if (auto* call = dyn_cast<CallInst>(user))
+        if (Recipe recipe = recipeFor(*call)) replace(*call, call->arg_size(), recipe);
   }
 }
 
@@ -120,7 +135,8 @@ void useHardwareDivision(Module& module) {
     bool flushes = function.getDenormalMode(APFloat::IEEEsingle()).outputsAreZero();
     for (Instruction& division : make_early_inc_range(instructions(function)))
       // With fast math LLVM chooses a faster instruction still.
-      if (division.getOpcode() == Instruction::FDiv && isSinglePrecision(division) &&
+      if (division.getOpcode() == Instruction::FDiv &&
+          division.getType()->getScalarType()->isFloatTy() &&
           cast<FPMathOperator>(division).getFPAccuracy() >= 2 && !division.hasApproxFunc())
         replace(division, 2, flushes ? apply<nvvm_div_full_ftz> : apply<nvvm_div_full>);
   }

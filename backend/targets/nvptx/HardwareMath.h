@@ -1,4 +1,4 @@
-// Takes single-precision divisions, and calls to math built-ins. Leaves the GPU's approximating
+// Takes single-precision divisions, and calls to built-ins. Leaves the GPU's own
 // instructions wherever their error is within what OpenCL allows for that use.
 #pragma once
 

@@ -9,11 +9,11 @@ using namespace llvm;
 namespace cruller::nvptx {
 
 void optimize(Module& module, TargetMachine& machine) {
-  // Eight times a CPU's: unrolling is what moves private arrays into a GPU's many registers. LLVM
+  // Far above a CPU's: unrolling is what moves private arrays into a GPU's many registers. LLVM
   // offers it only as an option.
   if (cl::Option* threshold = cl::getRegisteredOptions()["unroll-threshold"];
       threshold->getNumOccurrences() == 0)
-    threshold->addOccurrence(0, threshold->ArgStr, "2400");
+    threshold->addOccurrence(0, threshold->ArgStr, "4000");
 
   // Each work-item computes on scalars.
   PipelineTuningOptions tuning;

@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::nanoseconds shortestPause = 20us, longestPause = 1ms;
+constexpr std::chrono::nanoseconds shortestPause = 20us, leisurelyPause = 400us, longestPause = 1ms;
 /// The watcher goes on polling this long after the last command, since more are likely to come.
 constexpr auto lingering = 10ms;
 
@@ -96,10 +96,11 @@ void Timeline::add(Command command) {
   // Only this thread makes a backlog, so if there is none now, none is to come.
   const bool isDeferred = command.startsAlone || !command.deferred.empty() || hasBacklog();
   if (!isDeferred) markEnd(command);
+  const bool isWanted = isDeferred || command.end;
   std::lock_guard lock(mutex_);
   commands_.push_back(std::move(command));
   backlog_ += isDeferred;
-  sawCommands_ = true;
+  news_ = std::max(news_, isWanted ? News::Wanted : News::Unobserved);
   if (commands_.size() == 1) wakeWatcher_.notify_one();
 }
 
@@ -237,7 +238,8 @@ std::string Timeline::describeFault(Result result) {
 void Timeline::await(drivers::Completion& completion) {
   // The watcher holds the helm only briefly, unless it is doing this thread's work.
   std::unique_lock helm(helm_, std::defer_lock);
-  if (!spinUntil(100us, [&] { return helm.try_lock(); })) return;
+  spinUntil(100us, [&] { return completion.isFinished() || helm.try_lock(); });
+  if (!helm) return;
   if (std::lock_guard lock(mutex_); !find(completion)) return;
   advance(&completion);
 }
@@ -250,18 +252,21 @@ void Timeline::close() {
 
 void Timeline::watch() {
   for (Clock::time_point lastProgress;;) {
+    News news = News::None;
     {
       std::unique_lock lock(mutex_);
       if (commands_.empty() && (closed_ || Clock::now() - lastProgress > lingering)) {
         wakeWatcher_.wait(lock, [&] { return closed_ || !commands_.empty(); });
         if (commands_.empty()) return;
-        lastProgress = Clock::now();
       }
-      if (std::exchange(sawCommands_, false)) lastProgress = Clock::now();
+      news = std::exchange(news_, News::None);
     }
-    // The longer a kernel has run, the less a late look at it costs.
+    if (news != News::None) lastProgress = Clock::now();
+    // The longer a kernel has run, the less a late look at it costs. And each look holds CUDA's
+    // lock against a thread that is busy enqueuing.
     std::this_thread::sleep_for(
-        std::clamp((Clock::now() - lastProgress) / 32, shortestPause, longestPause));
+        std::clamp((Clock::now() - lastProgress) / 32,
+                   news == News::Unobserved ? leisurelyPause : shortestPause, longestPause));
     ExitGuard guard;
     if (!guard) return;
     if (std::unique_lock helm(helm_, std::try_to_lock); helm && advance(nullptr))

@@ -94,8 +94,8 @@ private:
   std::string fault_;
   /// Untimed, and timed.
   std::vector<EventHandle> spareEvents_[2];
-  /// Some were added since the watcher last looked.
-  bool sawCommands_ = false;
+  /// What was added since the watcher last looked.
+  enum class News { None, Unobserved, Wanted } news_ = News::None;
   bool closed_ = false;
 };
 
