@@ -132,6 +132,12 @@ void adaptDebugInfo(Module& module) {
   // The code generator gives each variable the class of the place where it lies.
   passes::dropDebugAddressSpaces(module);
   remapPointerTypes(module);
+  // The debugger's scripts tell kernels from the host's functions by their producer.
+  constexpr unsigned producerOperand = 1;
+  for (DICompileUnit* unit : module.debug_compile_units())
+    unit->replaceOperandWith(producerOperand,
+                             MDString::get(module.getContext(), "clang version " LLVM_VERSION_STRING
+                                                                " (Cruller; NVPTX)"));
   for (Function& function : module) {
     if (!function.getSubprogram()) continue;
     function.getSubprogram()->replaceLinkageName(nullptr);
