@@ -59,6 +59,7 @@ static cl_program fromSource(const char* path) {
 
 static void build(cl_program made) {
   static char text[1 << 16];
+  if (program) clReleaseProgram(program);
   program = made;
   status = clBuildProgram(program, 0, NULL, options, NULL, NULL);
   check(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, NULL));

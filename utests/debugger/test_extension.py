@@ -123,6 +123,13 @@ def test_kernels_outside_the_focus_run_at_full_speed(shared):
     assert ["copy", "all groups", f"{shared.folder}/tour.cl:20"] in rows(t["cl kernels"])
 
 
+def test_an_item_breakpoint_holds_when_its_program_is_built_again(own):
+    (own.folder / "j.cl").write_text("kernel void run(global int* out) { *out = 1; }")
+    (own.folder / "k.cl").write_text("kernel void pad() {} kernel void run(global int* out) {}")
+    t = own.debug("build=j.cl run:4:4 build=k.cl run:4:4", "cl break run item 1", "run", "continue")
+    assert stops(t.text) == [("run", "1"), ("run", "1")]
+
+
 def test_a_fault_outside_the_focus_is_explained(shared):
     t = shared.debug("build=tour.cl wild:8:4", "cl break wild item 0", "run", "continue")
     assert "SIGSEGV" in t["continue"] and "ran at full speed" in t["continue"]

@@ -1,7 +1,12 @@
 """Core files, lldb, the machine interface that editors use, and PyOpenCL."""
 
+import json
 import re
 import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MANUAL = (ROOT / "docs/debugging.md").read_text()
 
 PYOPENCL = """
 import numpy, pathlib, pyopencl as cl
@@ -13,6 +18,22 @@ program.rotate_left(queue, (8,), (4,), out, cl.LocalMemory(16))
 result = numpy.empty(8, numpy.int32)
 cl.enqueue_copy(queue, result, out)
 print(result)
+"""
+
+RELEASED_BY_A_COPY = """
+import numpy, pyopencl as cl
+context = cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.CPU))
+first, second = cl.CommandQueue(context), cl.CommandQueue(context)
+flags = numpy.zeros(2, numpy.int32)
+out = cl.Buffer(context, cl.mem_flags.USE_HOST_PTR, hostbuf=flags)
+source = "kernel void k(volatile global int* flags) { flags[1] = 1; while (!flags[0]) {} }"
+cl.Program(context, source).build().k(first, (1,), None, out)
+first.flush()
+while not flags[1]:
+    pass
+cl.enqueue_copy(second, out, numpy.ones(1, numpy.int32))
+first.finish()
+print("released")
 """
 
 
@@ -40,8 +61,8 @@ def test_lldb(shared):
     output = shared.execute(["lldb-22", "-x", "-b", *[word for c in commands for word in ("-o", c)],
                              "--", shared.debuggee, "build=tour.cl", "rotate_left:8:4", "total:4:4",
                              "shapes:1"])
-    for line in ("(int) mine = 50", "(int) theirs = 60", "(unsigned long) 61",
-                 "(int) 1012", "([0] = 40, [1] = 50, [2] = 60, [3] = 70)", "v = (1.5, 2.5, 3.5, 4.5)",
+    for line in ("(int) mine = 50", "(int) theirs = 60", "(unsigned long) 61", "(int) 1012",
+                 "([0] = 40, [1] = 50, [2] = 60, [3] = 70)", "v = (1.5, 2.5, 3.5, 4.5)",
                  "= (0.75, 1.25, 1.75, 2.25)", "rotate_left: 10 20 30 0 50 60 70 40"):
         assert line in output
     assert re.search(r"frame #0: .*`wait_for_all\(round=1\).*\n.*frame #1: .*`rotate_left", output)
@@ -50,9 +71,13 @@ def test_lldb(shared):
 
 def test_an_editor_drives_it_through_the_machine_interface(shared):
     """With the commands that VS Code sends for the launch.json in docs/debugging.md."""
+    text = re.search(r"```json(.*?)```", MANUAL, re.DOTALL)[1]
+    text = text.replace("${userHome}/cruller/build", str(shared.build))
+    configuration, = json.loads(text)["configurations"]
+    settings = {entry["name"]: entry["value"] for entry in configuration["environment"]}
     gdb = subprocess.Popen(
         ["gdb", "-nx", "--interpreter=mi", "--args", shared.debuggee, "build=tour.cl",
-         "rotate_left:65536:4"], cwd=shared.folder, env=shared.environment, text=True,
+         "rotate_left:65536:4"], cwd=shared.folder, env=shared.environment | settings, text=True,
         stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
     def send(command, until="^"):
@@ -66,7 +91,8 @@ def test_an_editor_drives_it_through_the_machine_interface(shared):
 
     try:
         send("-gdb-set mi-async on")
-        send(f'-interpreter-exec console "source {shared.build}/share/cruller/gdb/cruller.py"')
+        for command in configuration["setupCommands"]:
+            send("-interpreter-exec console " + json.dumps(command["text"], ensure_ascii=False))
         place = f'"{shared.folder}/{shared.place("barrier")}"'
         send(f'-break-insert -f -c "cl_global_id[0] == 65533" {place}')
         assert 'func="rotate_left"' in send("-exec-run", "*stopped")
@@ -89,3 +115,20 @@ def test_pyopencl_with_the_binary_that_it_cached_outside_the_debugger(own):
     t = own.debug(f"../{script}", f"cl break {own.place('last')} item 6", "run", "print theirs",
                   "continue", program="/usr/bin/python3")
     assert t.value("print theirs") == "70" and "[10 20 30  0 50 60 70 40]" in t["continue"]
+
+
+def test_copies_go_on_while_the_plain_form_runs(shared):
+    output = shared.execute(["/usr/bin/python3", "-c", RELEASED_BY_A_COPY], CRULLER_DEBUG="on")
+    assert "debugging is on" in output and output.endswith("released\n")
+
+
+def test_the_manuals_transcript_is_true(shared):
+    transcript = "".join(re.findall(r"```console\n(.*?)```", MANUAL, re.DOTALL))
+    steps = [step.splitlines() for step in transcript.split("(gdb) ")[1:]]
+    t = shared.debug("", *[step[0] for step in steps], program=ROOT / "examples/rainfall.py")
+    expected = [line for step in steps for line in step[1:]]
+    assert len(expected) > 10
+    printed = iter(t.text.splitlines())
+    for line in expected:
+        pattern = ".*".join(map(re.escape, line.split("…")))
+        assert any(re.match(pattern, candidate) for candidate in printed), line

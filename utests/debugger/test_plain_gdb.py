@@ -132,11 +132,13 @@ def test_a_missed_barrier_is_reported_with_both_lines(shared):
     assert "leaves_early: 1 1 0 1 1 1 0 1" in output and "splits: 1 1 1 1 1 1 1 1" in output
 
 
-def test_the_plain_form_computes_what_the_fast_form_does(shared):
-    steps = ["options=-cl-std=CL3.0", "build=results.cl", "divides:4", "hoards:8:8", "stages:12:4"]
-    plain = shared.run(*steps, "waits:4:4", CRULLER_DEBUG="on")
+@pytest.mark.parametrize("level", ["", "x86-64"])
+def test_the_plain_form_computes_what_the_fast_form_does(shared, level):
+    steps = ["options=-cl-std=CL3.0", "build=results.cl", "divides:4", "hoards:8:8", "stages:12:4",
+             "passes:3"]
+    plain = shared.run(*steps, "waits:4:4", CRULLER_DEBUG="on", CRULLER_CPU=level)
     for line in ("divides: 0 100 50 33", "hoards: 262137 262138", "five is in group 1",
-                 "stages: 400 400 400 400 401 401 401 401, sum 4812"):
+                 "stages: 400 400 400 400 401 401 401 401, sum 4812", "passes: 3223 91 2048"):
         assert line in plain
     assert "waits: 14 13 12 11" in plain and "missed barrier" not in plain
     assert shared.run(*steps).split("divides")[1] in plain

@@ -29,3 +29,32 @@ kernel void stages(global int* out, local int* scratch) {
   wait_group_events(1, &copied);
   if (get_global_id(0) == 5) printf("five is in group %d\n", (int)get_group_id(0));
 }
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+typedef struct { char c; short s[3]; float f; } Mixed;
+typedef struct { double d; int i; } Turned;
+typedef struct __attribute__((packed)) { char c; int i; } Packed;
+typedef union { float f[3]; char c; } Either;
+typedef struct { char tag; long16 v; } Large;
+
+Large grow(Large l, char3 c, half4 h) { l.v.sf += c.z + (int)h.w; l.tag++; return l; }
+char3 shrink(Packed p, Either e) { return (char3)(p.c, e.f[2], p.i); }
+Turned turn(Mixed m) { Turned t = {m.f, m.s[2]}; m.c = 0; return t; }
+double16 spread(Turned t) { return (double16)(t.d + t.i); }
+
+// More than the registers hold, of both kinds.
+long crowd(int a, long2 b, Mixed c, long2 d, long2 e, int f, float4 g, float4 h, float4 i, float j,
+           double2 k, float l) {
+  return a + b.y + c.c + d.y + e.y + f + (long)(g.w + h.w + i.w + j + k.y + l);
+}
+
+kernel void passes(global int* out) {
+  Mixed m = {1, {2, 3, 4}, 5};
+  Packed p = {6, 7};
+  Either e = {{8, 9, 10}};
+  Large l = {11, (long16)(12)};
+  Large grown = grow(l, shrink(p, e), (half4)(13));
+  out[0] = grown.v.sf * 100 + grown.tag + l.tag;
+  out[1] = spread(turn(m)).sf * 10 + m.c;
+  out[2] = crowd(1, 2, m, 4, 8, 16, 32, 64, 128, 256, 512, 1024);
+}

@@ -1,4 +1,4 @@
-"""The `cl` commands. They know devices only through model.Device, which cpu/ and cuda.py fill."""
+"""The `cl` commands. They know a device only as a model.Device: see cpu/ and cuda.py."""
 
 from . import commands, stops
 from .cpu.device import CpuDevice

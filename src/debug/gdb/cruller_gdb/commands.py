@@ -131,7 +131,7 @@ this kind, its other work-groups run at full speed.
             self._break_at(argument)
 
     def _break_at(self, argument: str) -> None:
-        match = re.fullmatch(r"(?:(.+?)\s+)??(item|group)\s+([^a-z]+?)(?:\s+if\s+(.+))?", argument)
+        match = re.fullmatch(r"(.+?)\s+(item|group)\s+([^a-z]+?)(?:\s+if\s+(.+))?", argument)
         if not match:
             raise self.usage()
         location, kind, coordinates, extra = match.groups()
@@ -141,7 +141,7 @@ this kind, its other work-groups run at full speed.
             condition += f" && ({extra})"
         # Forced, since a host function may bear the name of a kernel that is not built yet.
         with gdb.with_parameter("breakpoint pending", True):
-            gdb.execute(f"break {location or ''} -force-condition if {condition}")
+            gdb.execute(f"break {location} -force-condition if {condition}")
 
     def complete(self, text: str, word: Optional[str]) -> Completion:
         if " " in text.lstrip():

@@ -116,7 +116,7 @@ class CudaDevice(Device):
         return self.switch_to(global_id)
 
     def memory_arguments(self) -> dict[str, tuple[int, int]]:
-        raise gdb.GdbError("On a GPU a buffer's length is not known here. Use: print *POINTER@COUNT")
+        raise gdb.GdbError("On a GPU a buffer's length is not known. Use: print *POINTER@COUNT")
 
     def element_type(self, argument: str) -> gdb.Type:
         return _source_frames()[-1].read_var(argument).type.target()

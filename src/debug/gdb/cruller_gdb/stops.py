@@ -25,10 +25,8 @@ def announce(launch: Launch, item: WorkItem) -> None:
 
 def _show_caller() -> None:
     """At an error, says what it is and selects the application's frame."""
-    hook = gdb.newest_frame()
-    function, message = (inferior.read_text(int(hook.read_register(name)))
-                         for name in ("rdi", "rdx"))
-    gdb.write(f"{function}: {message}\n")
+    # The hook's third argument is the message.
+    gdb.write(inferior.read_text(int(gdb.newest_frame().read_register("rdx"))) + "\n")
     for frame in inferior.frames():
         library = os.path.basename(gdb.solib_name(frame.pc()) or "")
         if not library.startswith(("libcruller", "libOpenCL")):

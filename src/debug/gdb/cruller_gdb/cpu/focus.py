@@ -60,7 +60,7 @@ class Focus:
         self._warned: set[int] = set()
         self._is_switching = False
         process.on_driver.append(self._set_hook)
-        process.on_kernels.append(self._update)
+        process.on_kernels.append(self._kernels_loaded)
         gdb.events.breakpoint_created.connect(lambda _: self._update())
         gdb.events.breakpoint_modified.connect(lambda _: self._update())
         gdb.events.breakpoint_deleted.connect(self._update)
@@ -89,6 +89,11 @@ class Focus:
 
     def _set_hook(self) -> None:
         self._hook = self._hook or _Hook(self._before_turn)
+
+    def _kernels_loaded(self) -> None:
+        # gdb would keep a lifted location disabled in a program that is loaded anew.
+        self._lift([])
+        self._update()
 
     def _find_traps(self, points: Sequence[gdb.Breakpoint]) -> Iterator[_Trap]:
         for point in points:
