@@ -47,8 +47,8 @@ std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeG
   LLVMInitializeX86AsmParser();
 
   // These take a fifth of a build, for nothing that an out-of-order core notices.
-  cl::getRegisteredOptions()["disable-lsr"]->addOccurrence(0, "", "true");
-  cl::getRegisteredOptions()["post-RA-scheduler"]->addOccurrence(0, "", "false");
+  cl::getRegisteredOptions()["disable-lsr"]->addOccurrence(1, "", "true");
+  cl::getRegisteredOptions()["post-RA-scheduler"]->addOccurrence(1, "", "false");
 
   Triple triple("x86_64-unknown-linux-gnu");
   std::string error;
