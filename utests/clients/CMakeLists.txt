@@ -2,7 +2,7 @@ set(run ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cruller run --device cpu --)
 set(tests)
 
 # Debian's PyOpenCL is installed for Debian's own Python.
-foreach(client clinfo clpeak pyopencl)
+foreach(client clblast clinfo clpeak pyopencl)
   add_test(NAME clients.${client}
            COMMAND ${run} /usr/bin/python3 -B -m pytest -q -p no:cacheprovider -k test_${client}
                    ${CMAKE_CURRENT_SOURCE_DIR}/test_clients.py)

@@ -35,6 +35,13 @@ def test_clpeak_measures_compute_and_latency():
     assert all(float(figures[name]) > 0 for name in figures if name != "latency")
 
 
+@pytest.mark.parametrize("routine", ["xaxpy", "xdot", "xnrm2"])
+def test_clblast_agrees_with_the_host_blas(routine):
+    report = output_of(f"clblast_test_{routine}", "-q")
+    assert re.search(r"[1-9]\d* test\(s\) passed", report)
+    assert not re.search(r"[1-9]\d* test\(s\) failed", report)
+
+
 @pytest.fixture(scope="module")
 def queue():
     (platform,) = cl.get_platforms()
