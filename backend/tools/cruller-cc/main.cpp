@@ -5,9 +5,11 @@
 #include "tools/cruller-cc/Compile.h"
 #include "tools/cruller-cc/Limits.h"
 
+#include <llvm/Pass.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Timer.h>
 
 #include <unistd.h>
 
@@ -87,6 +89,7 @@ int compileFile() {
     else
       raw_string_ostream(text) << module;
     writeOutput(path, text);
+    if (TimePassesIsEnabled) TimerGroup::printAll(errs());
     std::exit(EXIT_SUCCESS);
   };
   binary::CompileResult result =
