@@ -1,6 +1,7 @@
 """Each file here runs the compiler as its RUN lines say, and FileCheck reads the result."""
 
 import os
+import shutil
 
 import lit.formats
 
@@ -15,3 +16,5 @@ config.test_exec_root = os.path.join(build, "utests", "lit")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(build, "bin"), os.path.join(build, "utests"), lit_config.params["llvm"],
      os.environ["PATH"]])
+if shutil.which("ptxas", path=config.environment["PATH"]):
+    config.available_features.add("ptxas")

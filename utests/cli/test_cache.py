@@ -1,0 +1,95 @@
+"""The on-disk cache, as `cruller build` fills it."""
+
+import os
+import stat
+
+
+def stored_bytes(cruller):
+    return sum(path.stat().st_size for path in cruller.cache.glob("*/*"))
+
+
+def test_hits_start_no_compiler(cruller):
+    assert [cruller.compiles(*options) for options in (
+        ["-DN=1"], ["-DN=1"], ["-DN=2"], ["-DN=1", "--target", "x86-64"], ["-DN=1"])] == [
+        True, False, True, True, False]
+    assert "programs         3 files" in cruller("cache")
+    cruller.write("home/.cache/cruller/the user's", "own")
+    cruller("cache", "--clear")
+    assert "total            0 files" in cruller("cache")
+    assert (cruller.cache.parent / "the user's").exists()
+    assert cruller.compiles()
+
+
+def test_the_clock_is_not_cached(cruller):
+    assert all(cruller.compiles("-DN=__TIME__[7]") for _ in range(2))
+
+
+def test_off_stores_nothing(cruller):
+    assert cruller.compiles(CRULLER_CACHE="off")
+    assert not list((cruller.folder / "home").iterdir())
+
+
+def test_damaged_entries_are_replaced(cruller):
+    cruller.compiles()
+    expected = (cruller.folder / "k.bin").read_bytes()
+    entry, = cruller.cache.glob("programs/*")
+    whole = entry.read_bytes()
+    for damaged in (b"", whole[:len(whole) // 2], whole[:-9] + b"\xff" + whole[-8:]):
+        entry.unlink()
+        entry.write_bytes(damaged)
+        assert cruller.compiles()
+        assert (cruller.folder / "k.bin").read_bytes() == expected
+    assert not cruller.compiles()
+
+
+def test_it_is_private_and_avoids_open_folders(cruller):
+    cruller.compiles(before=["sh", "-c", 'umask 0; exec "$@"', "sh"])
+    assert stat.S_IMODE(cruller.cache.stat().st_mode) == 0o700
+    assert not cruller.compiles()
+
+    for folder, mode, reason in ((cruller.cache, 0o755, "another user can enter"),
+                                 (cruller.cache.parent, 0o777, "another user can change")):
+        os.chmod(folder, mode)
+        before = stored_bytes(cruller)
+        assert cruller.compiles() and cruller.compiles("-DN=7")
+        assert stored_bytes(cruller) == before
+        assert f"{reason} {folder}" in cruller("cache", status=1)
+        os.chmod(folder, 0o700)
+
+
+def test_builds_go_on_where_nothing_can_be_stored(cruller):
+    assert cruller.compiles(HOME="")
+    assert cruller.compiles(CRULLER_CACHE_DIR=cruller.write("file") + "/cache")
+    cruller.write("home/.cache/cruller/private/programs")
+    os.chmod(cruller.cache, 0o700)
+    assert cruller.compiles() and cruller.compiles()
+
+
+def test_the_least_recently_used_goes_first(cruller):
+    cruller.write("k.cl", "/*" + "padding " * 25000 + "*/ kernel void k(global int* o) { *o = N; }")
+    for n in range(8):
+        assert cruller.compiles(f"-DN={n}", CRULLER_CACHE_SIZE="1")
+        assert stored_bytes(cruller) <= 2**20
+        assert not cruller.compiles("-DN=0", CRULLER_CACHE_SIZE="1")
+    assert cruller.compiles("-DN=1")
+
+
+def test_32_processes_compile_once(cruller):
+    cruller.write("k.cl")
+    builds = [cruller.start("build", "k.cl", "-o", f"{i}.bin", "-DN=1", CRULLER_LOG_LEVEL="info")
+              for i in range(32)]
+    logs = [build.communicate()[0] for build in builds]
+    assert [build.returncode for build in builds] == [0] * 32
+    assert "".join(logs).count("started the compiler") == 1
+    assert len({path.read_bytes() for path in cruller.folder.glob("*.bin")}) == 1
+
+
+def test_a_killed_build_holds_up_no_other(cruller):
+    doubling = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(60))
+    cruller.write("k.cl", '#include "endless.h"\nkernel void k(void) {}')
+    cruller.write("endless.h", f"#define M0\n{doubling}M60")
+    with cruller.start("build", "k.cl", "-o", "k.bin", "-DN=1", CRULLER_LOG_LEVEL="info") as first:
+        assert any("started the compiler" in line for line in first.stdout)
+        first.kill()
+    cruller.write("endless.h", "")
+    assert cruller.compiles()

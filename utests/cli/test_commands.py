@@ -1,0 +1,90 @@
+"""run, build, inspect and doctor."""
+
+import json
+import shutil
+import subprocess
+
+SOURCE = """#include "factor.h"
+typedef struct { char tag; float3 where; } Marker;
+__attribute__((reqd_work_group_size(8, 1, 1)))
+kernel void scale(global const float* restrict in, Marker m, char c, local int* tile) {
+  printf("%f\\n", in[get_global_id(0) * FACTOR] + EXTRA);
+}
+"""
+
+
+def test_build_and_inspect(cruller):
+    cruller.write("my kernels/factor.h", "#define FACTOR 37")
+    source = cruller.write("my kernels/größe.cl", "\ufeff" + SOURCE.replace("\n", "\r\n"))
+    assert cruller("build", source, "-o", "k.bin", "-D", "EXTRA=1 + 2", "-Werror") == ""
+
+    text = cruller("inspect", "k.bin")
+    for line in ("kernel scale", "global const float* restrict in", "local int* tile",
+                 "reqd_work_group_size(8,1,1)", '"%f\\n"'):
+        assert line in text
+    kernel, = json.loads(cruller("inspect", "k.bin", "--json"))["kernels"]
+    assert [(a["offset"], a["size"]) for a in kernel["arguments"]] == [
+        (0, 16), (16, 32), (48, 1), (56, 16)]
+    assert kernel["prints"]
+
+    elf = subprocess.check_output(["readelf", "-n", "-d", cruller.folder / "k.bin"], text=True)
+    assert elf.count("  Cruller ") == 3 and "NEEDED" not in elf
+
+
+def test_explain_names_lines(cruller):
+    cruller.write("k.cl", "kernel void k(global int* out, global int* at) {\n"
+                          "  out[get_global_id(0)] = at[at[get_global_id(0)]];\n}")
+    text = cruller("build", "k.cl", "--explain", "--target", "x86-64-v4")
+    assert "k: 16 lanes" in text and "gather" in text and "line 2" in text
+
+
+def test_mistakes_are_named_and_lose_nothing(cruller):
+    cruller.write("k.cl")
+    cruller.write("k.bin", "earlier")
+    for words, message in [
+            (["build", "k.cl", "-o", "k.bin"], "k.cl:1:41: error: use of undeclared identifier"),
+            (["build", "k.cl", "-o", "k.bin", "-O9"], "'-O9' is not an option"),
+            (["build", "k.cl", "-o", "./k.cl", "-DN=1"], "-o names the source"),
+            (["build", "k.cl", "-o", "no/k.bin", "-DN=1"], "cannot write no/k.bin"),
+            (["build", "k.cl", "-o", "k.bin", "--target", "arm"], "but not arm"),
+            (["build", "absent.cl", "-o", "k.bin"], "cannot read absent.cl"),
+            (["build", ".", "-o", "k.bin"], "Is a directory"),
+            (["inspect", "k.cl"], "k.cl is not a program binary: it is not a 64-bit ELF file"),
+            (["inspect", "/bin/sh"], "lacks Cruller's notes")]:
+        assert message in cruller(*words, status=1)
+    assert (cruller.folder / "k.bin").read_text() == "earlier"
+    assert "kernel" in (cruller.folder / "k.cl").read_text()
+
+
+def test_endless_builds_fail_with_their_limit(cruller):
+    doubling = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(60))
+    cruller.write("slow.cl", f"#define M0\n{doubling}M60")
+    assert "limit of 1 s" in cruller("build", "slow.cl", "--explain", status=1,
+                                     CRULLER_BUILD_SECONDS="1")
+    cruller.write("big.cl", f"#define M0 1,\n{doubling}constant int all[] = {{M60}};")
+    assert "limit is 100 MiB" in cruller("build", "big.cl", "--explain", status=1,
+                                         CRULLER_BUILD_MEMORY="100")
+    cruller.write("zero.cl", '#include "/dev/zero"')
+    assert "/dev/zero" in cruller("build", "zero.cl", "--explain", status=1)
+
+
+def test_run_passes_arguments_and_status(cruller):
+    assert cruller("run", "--", "sh", "-c", 'echo "$1"; exit 3', "sh", "--device a", status=3) == (
+        "--device a\n")
+    assert "cannot run absent" in cruller("run", "--", "absent", status=127)
+
+
+def test_a_moved_tree_works_and_doctor_says_what_it_lacks(cruller):
+    moved = cruller.folder / "moved here"
+    for name in ("bin/cruller", "lib/libcruller.so"):
+        (moved / name).parent.mkdir(parents=True)
+        shutil.copy(cruller.build_folder / name, moved / name)
+    cruller.program = moved / "bin/cruller"
+    assert f"FAIL  compiler     error: cannot start {moved}/bin/cruller-cc" in cruller(
+        "doctor", status=1)
+
+    (moved / "bin/cruller-cc").symlink_to(cruller.build_folder / "bin/cruller-cc")
+    report = cruller("doctor")
+    assert f"ok    driver       {moved}/lib/libcruller.so" in report
+    assert "ok    self-test" in report
+    assert cruller("run", "--", "clinfo", "-l").count("Platform") == 1

@@ -1,0 +1,22 @@
+// RUN: cruller-cc %s --target=sm_90 -S | FileCheck %s --check-prefixes=CHECK,USUAL
+// RUN: cruller-cc %s --target=sm_90 -S --options=-cl-fp32-correctly-rounded-divide-sqrt \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,EXACT
+// RUN: cruller-cc %s --target=sm_90 -S --options="-cl-fast-relaxed-math -cl-denorms-are-zero" \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,FAST
+
+// CHECK-LABEL: .entry quotient(
+// USUAL: div.full.f32
+// USUAL: sqrt.approx.f32
+// EXACT: div.rn.f32
+// EXACT: sqrt.rn.f32
+// FAST: div.approx.ftz.f32
+kernel void quotient(global float* out, float a, float b) { *out = sqrt(a / b); }
+
+// CHECK-LABEL: .entry sine(
+// USUAL-NOT: sin.approx
+// FAST: sin.approx
+kernel void sine(global float* out, float a) { *out = sin(a); }
+
+// CHECK-LABEL: .entry native(
+// CHECK-COUNT-2: lg2.approx.ftz.f32
+kernel void native(global float2* out, float2 a) { *out = native_log(a); }

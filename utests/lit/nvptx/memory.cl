@@ -1,0 +1,45 @@
+// RUN: cruller-cc %s --target=sm_90 -S -o %t.ptx && FileCheck %s < %t.ptx
+// RUN: %if ptxas %{ ptxas -arch=sm_90 %t.ptx -o %t.cubin %}
+// RUN: cruller-cc %s --target=sm_70 -S | FileCheck %s --check-prefix=OLD
+// RUN: cruller-cc %s --target=sm_129 -S | FileCheck %s --check-prefix=UNKNOWN
+
+// CHECK: .version 7.8
+// OLD: .version 7.0
+// OLD: .target sm_70
+// UNKNOWN: .target sm_121
+
+// A buffer that is only read goes through the read-only cache, with neighbours fetched together.
+// CHECK-LABEL: .entry pairs(
+// CHECK: ld.global.nc.v2.b32
+kernel void pairs(global float* out, global float* in) {
+  size_t i = get_global_id(0);
+  out[i] = in[2 * i] + in[2 * i + 1];
+}
+
+// Another work-item may write what this one has read, restrict or not.
+// CHECK-LABEL: .entry shares(
+// CHECK: ld.global.b32
+// CHECK: bar.sync
+// CHECK: ld.global.b32
+// CHECK: atom.{{.*}}shared
+kernel void shares(global int* restrict data, local int* sum) {
+  int first = data[0];
+  data[get_local_id(0) + 1] = first;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  data[get_local_id(0)] = atomic_add(sum, data[0]);
+}
+
+// Constant memory is global, also inside structures and behind other pointers.
+// CHECK-LABEL: .entry tables(
+// CHECK-NOT: .const
+// CHECK: ld.global.nc
+typedef struct { constant int* values; } Table;
+constant int squares[] = {0, 1, 4, 9}, cubes[] = {0, 1, 8, 27};
+constant Table both[] = {{squares}, {cubes}};
+kernel void tables(global int* out, int i) { *out = both[i & 1].values[i / 2]; }
+
+// CHECK-LABEL: .entry pixels(
+// CHECK: ld.global.v4.b32
+kernel void pixels(global float4* out, read_only image2d_t image) {
+  *out = read_imagef(image, (int2)(get_global_id(0), 0));
+}
