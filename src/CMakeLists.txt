@@ -19,6 +19,9 @@ endfunction()
 # With symbols in the driver, `break run` on a kernel would stop in the driver's functions of that
 # name too. Its own backtraces read them from libNAME.symbols, to which no debug link points.
 function(cruller_separate_symbols target)
+  if(CRULLER_SANITIZE)
+    return() # Their reports need the symbols.
+  endif()
   set(symbols $<TARGET_FILE_DIR:${target}>/lib$<TARGET_FILE_BASE_NAME:${target}>.symbols)
   add_custom_command(
     TARGET ${target} POST_BUILD

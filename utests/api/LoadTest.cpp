@@ -95,8 +95,8 @@ TEST_P(Load, SixteenThreadsShareAContextAndAQueue) {
 TEST(Pool, MoreThreadsThanProcessorsShareUnevenGroups) {
   EXPECT_IN_NEW_PROCESS("", {
     setenv("CRULLER_THREADS", "13", 1);
-    auto work = [] {
-      Session session(findDevice("cpu"));
+    auto work = [device = findDevice("cpu")] {
+      Session session(device);
       cl_mem out = session.upload(Ints(3000));
       cl_kernel kernel = session.makeKernel(R"(
           kernel void k(volatile global int* o) {

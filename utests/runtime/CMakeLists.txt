@@ -13,6 +13,10 @@ set_target_properties(faulty PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT
 target_link_libraries(faulty PRIVATE cruller_support)
 cruller_separate_symbols(faulty)
 
-add_test(NAME runtime.tools COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
-                                    ${CMAKE_CURRENT_SOURCE_DIR}/test_tools.py)
-set_tests_properties(runtime.tools PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})
+add_library(guest MODULE guest.c)
+set_target_properties(guest PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(guest PRIVATE OpenCL)
+
+add_test(NAME runtime.neighbours COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
+                                         ${CMAKE_CURRENT_SOURCE_DIR}/test_neighbours.py)
+set_tests_properties(runtime.neighbours PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})

@@ -1,4 +1,4 @@
-"""The driver under cruller trace and perf."""
+"""The driver with other programs: under cruller trace and perf, beside other drivers, in a JVM."""
 
 import json
 import os
@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-CRULLER = Path(os.environ["BUILD_FOLDER"]) / "bin" / "cruller"
+BUILD = Path(os.environ["BUILD_FOLDER"])
+CRULLER = BUILD / "bin" / "cruller"
 
 APPLICATION = """
 import os, sys, pyopencl as cl
@@ -29,14 +30,29 @@ program.dash(second, (1,), None, out, wait_for=[event]).wait()
 sys.exit(7)
 """
 
+EVERY_PLATFORM = """
+import numpy, pyopencl as cl
+contexts = [cl.Context(platform.get_devices()[:1]) for platform in cl.get_platforms()]
+queues = [cl.CommandQueue(context) for context in contexts]
+for queue in queues * 2:
+    out = numpy.zeros(4096, numpy.float32)
+    buffer = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, out.nbytes)
+    source = "kernel void k(global float* o) { o[get_global_id(0)] = 8; }"
+    cl.enqueue_copy(queue, buffer, out)
+    cl.Program(queue.context, source).build().k(queue, out.shape, None, buffer)
+    cl.enqueue_copy(queue, out, buffer)
+    print(queue.device.platform.name, round(out.mean()), sep=":")
+"""
+
 
 @pytest.fixture
 def run(tmp_path):
     (tmp_path / "app.py").write_text(APPLICATION)
     environment = dict(os.environ, XDG_CACHE_HOME=tmp_path, HOME=tmp_path, PYOPENCL_NO_CACHE="1")
 
-    def run(*words):
-        return subprocess.run(words, cwd=tmp_path, env=environment, text=True, capture_output=True)
+    def run(*words, **variables):
+        return subprocess.run(words, cwd=tmp_path, env=environment | variables, text=True,
+                              capture_output=True)
 
     return run
 
@@ -75,4 +91,32 @@ def test_perf_names_kernels(run):
     if not shutil.which("perf") or run(*record, "true").returncode != 0:
         pytest.skip("perf is missing, or may not record here")
     run(*record, CRULLER, "run", "--", sys.executable, "app.py")
-    assert "dawdle" in run("perf", "report", "-i", "perf.data", "--stdio", "--sort", "symbol").stdout
+    report = run("perf", "report", "-i", "perf.data", "--stdio", "--sort", "symbol")
+    assert "dawdle" in report.stdout
+
+
+def test_other_drivers_share_the_process(run, tmp_path):
+    """Those of the system, or else those that the benchmarks use."""
+    peers = os.environ.get("CRULLER_PEERS")
+    others = list(Path(peers).glob("*/etc/OpenCL/vendors/*.icd") if peers
+                  else Path("/etc/OpenCL/vendors").glob("pocl*.icd"))
+    if not others:
+        pytest.skip("no other driver is installed")
+    for index, file in enumerate(others):
+        shutil.copy(file, tmp_path / f"{index}.icd")
+    (tmp_path / "cruller.icd").write_text(f"{BUILD}/lib/libcruller.so\n")
+    preload = f"{peers}/intel/lib/libstdc++.so.6" if peers else ""
+
+    result = run(sys.executable, "-c", EVERY_PLATFORM, OCL_ICD_VENDORS=f"{tmp_path}/",
+                 LD_PRELOAD=preload)
+    assert result.returncode == 0, result.stderr
+    lines = result.stdout.splitlines()
+    assert lines.count("Cruller:8") == 2 and len(lines) > 2
+    assert all(line.endswith(":8") for line in lines)
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="no Java development kit is installed")
+def test_a_jvm_keeps_its_signals(run):
+    result = run(CRULLER, "run", "--", "java", "-Xcheck:jni", Path(__file__).parent / "Guest.java",
+                 BUILD / "utests/runtime/libguest.so")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "196605\n" * 3, "")
