@@ -15,6 +15,7 @@ cruller_component(
   fast/RegionCode.cpp
   fast/Regions.cpp
   fast/Storage.cpp
+  fast/StreamingStores.cpp
   plain/DebugInfo.cpp
   plain/DebuggerConvention.cpp
   plain/PlainPrimitives.cpp

@@ -9,6 +9,7 @@
 #include "targets/cpu/fast/NarrowProducts.h"
 #include "targets/cpu/fast/Placement.h"
 #include "targets/cpu/fast/PrivateMemory.h"
+#include "targets/cpu/fast/StreamingStores.h"
 #include "vectorizer/transform/Prepare.h"
 #include "vectorizer/transform/SplitInductions.h"
 #include "vectorizer/transform/WidenMasks.h"
@@ -74,6 +75,8 @@ public:
       plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits,
                                         !plan.storage.spansGroup && !plan.localSize));
     }
+    if (const auto& interior = plan.code.front().interior; interior && version.ignoresGroups)
+      markStreamingStores(*interior->function, interior->tile.size());
     describe();
     finish(buildGroupFunction(plan, "__cruller_fast_" + kernel.name));
     kernel.versions.push_back(std::move(version));
@@ -169,6 +172,7 @@ private:
     kernel.localMemorySize = std::max(kernel.localMemorySize, placeLocalVariables(group));
     placeScratchArrays(group, plan, version);
     unmaskOwnMemory(group);
+    lowerStreamingStores(group);
     if (!unit.hasMaskRegisters) vectorizer::widenMasks(group);
     version.symbol = group.getName();
   }

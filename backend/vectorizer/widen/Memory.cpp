@@ -322,7 +322,9 @@ private:
                                                 spread(runMask(), moved)));
     };
     // AVX2's masked store takes some 40 micro-operations on AMD's cores.
-    if (!b.isMasked())
+    if (!b.isMasked() && isStrideKnown())
+      cast<Instruction>(whole())->setMetadata(wholeRunMetadata, MDNode::get(b.getContext(), {}));
+    else if (!b.isMasked())
       whole();
     else if (isMaskFree())
       masked();

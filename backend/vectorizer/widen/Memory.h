@@ -11,6 +11,9 @@ namespace cruller::vectorizer {
 inline constexpr llvm::StringLiteral withinReachMetadata = "cruller.within.reach";
 inline constexpr unsigned ownMemoryReach = 1024;
 
+/// On a store without a mask of the contiguous elements of all lanes.
+inline constexpr llvm::StringLiteral wholeRunMetadata = "cruller.whole.run";
+
 /// Where all users of a vector load take one element each, this defines them instead.
 void widenLoad(TileBuilder& builder, llvm::LoadInst& load);
 

@@ -14,7 +14,8 @@ static_assert(vectorizer::ownMemoryReach <= abi::memoryMargin);
 
 void allowUnalignedBuffers(Function& function) {
   for (Instruction& access : instructions(function)) {
-    if (isa<LoadInst, StoreInst>(access) && !access.isAtomic())
+    if (isa<LoadInst, StoreInst>(access) && !access.isAtomic() &&
+        !access.hasMetadata(LLVMContext::MD_nontemporal))
       setLoadStoreAlignment(&access, std::min(getLoadStoreAlignment(&access), Align(8)));
     if (auto* call = dyn_cast<MemIntrinsic>(&access)) call->setDestAlignment(Align(1));
     if (auto* call = dyn_cast<MemTransferInst>(&access)) call->setSourceAlignment(Align(1));
