@@ -10,7 +10,8 @@ add_executable(
   KernelTest.cpp
   LoadTest.cpp
   PlatformTest.cpp
-  ProgramTest.cpp)
+  ProgramTest.cpp
+  VectorizerTest.cpp)
 target_compile_options(api-test PRIVATE -O0)
 target_precompile_headers(api-test PRIVATE <CL/cl.h> <gmock/gmock.h> <atomic> <filesystem> <future>
                           <numeric> <span> <thread>)
