@@ -29,12 +29,13 @@ add_library(cruller_driver SHARED Icd.cpp)
 set_target_properties(cruller_driver PROPERTIES OUTPUT_NAME cruller DEFINE_SYMBOL "" LINK_DEPENDS
                                                 ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 target_link_libraries(cruller_driver PRIVATE cruller_api)
+target_link_options(cruller_driver PRIVATE LINKER:-Bsymbolic,-z,nodelete,--as-needed,--build-id
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 # A shared libstdc++ would offer `break copy` or `break append` its own functions, which the driver
-# calls.
-target_link_options(
-  cruller_driver PRIVATE -static-libstdc++ LINKER:-Bsymbolic,-z,nodelete,--as-needed,--build-id
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
-  $<$<NOT:$<BOOL:${CRULLER_SANITIZE}>>:LINKER:-z,defs>)
+# calls. But sanitizers must intercept some of those, and leave symbols of their own undefined.
+if(NOT CRULLER_SANITIZE)
+  target_link_options(cruller_driver PRIVATE -static-libstdc++ LINKER:-z,defs)
+endif()
 
 cruller_separate_symbols(cruller_driver)
 
