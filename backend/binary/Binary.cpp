@@ -1,10 +1,12 @@
 #include "binary/Binary.h"
 
 #include "binary/Encoding.h"
+#include "cruller/Launch.h"
 
 #include <gelf.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -165,6 +167,15 @@ Parts findParts(std::string& file) {
   return parts;
 }
 
+/// The runtime copies arguments to these offsets unchecked.
+bool argumentsFit(const KernelInfo& kernel) {
+  return std::ranges::all_of(kernel.arguments, [&](const ArgumentInfo& argument) {
+    bool isMemory = argument.kind != ArgumentKind::Value && argument.kind != ArgumentKind::Sampler;
+    return uint64_t{argument.offset} + argument.size <= kernel.argumentBlockSize &&
+           (!isMemory || argument.size == sizeof(abi::MemoryArgument));
+  });
+}
+
 /// The checksum covers the whole file, with zeros in its own place.
 bool checksumHolds(std::string& file, size_t offset) {
   std::string stored = file.substr(offset, checksumSize);
@@ -192,7 +203,8 @@ Binary::Binary(std::string file) : file_(std::move(file)) {
                         ", needs a later release of Cruller");
 
   std::optional<ProgramInfo> info = decode<ProgramInfo>(parts.program);
-  require(info.has_value(), "its program note is malformed");
+  require(info && std::ranges::all_of(info->kernels, argumentsFit),
+          "its program note is malformed");
   info_ = std::move(*info);
   bitcode_ = rangeOf(parts.bitcode);
   ptx_ = rangeOf(parts.ptx);

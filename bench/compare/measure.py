@@ -60,7 +60,10 @@ class Comparison:
         if not binary.exists():
             return None
         command = [str(self.build / "bin/cruller"), "inspect", str(binary), "--json"]
-        kernels = json.loads(subprocess.check_output(command))["kernels"]
+        notes = json.loads(subprocess.check_output(command))
+        if notes["target"]["architecture"] != "x86-64":
+            return None
+        kernels = notes["kernels"]
         return all(any(v["vectorised"] for v in kernel["versions"]) for kernel in kernels)
 
     def measure_cold_builds(self) -> None:

@@ -140,8 +140,10 @@ void Scheduler::start(Lock& lock, Command& command) {
   command.stage_ = Command::Stage::Running;
   started_.push_back(command);
   if (command.outcome_ == CL_COMPLETE) {
-    command.status_.store(CL_RUNNING, std::memory_order_relaxed);
-    if (!command.callbacks_.empty()) callBack(lock, command, CL_RUNNING);
+    // In a stream it may still be waiting for others, and nothing tells when it starts.
+    const cl_int status = command.isPipelined() ? CL_SUBMITTED : CL_RUNNING;
+    command.status_.store(status, std::memory_order_relaxed);
+    if (!command.callbacks_.empty()) callBack(lock, command, status);
   }
 
   lock.unlock();

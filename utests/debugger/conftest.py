@@ -38,7 +38,7 @@ class Transcript:
         return value
 
     def frames(self, command):
-        return re.findall(r"^#\d+ +(?:0x\w+ in )?(\S+)", self[command], re.MULTILINE)
+        return re.findall(r"^#\d+ +(?:0x\w+ in )?([^\s<]+|\S+)", self[command], re.MULTILINE)
 
 
 class Workplace:

@@ -247,7 +247,8 @@ next, so those after the current one show their values at the last barrier."""
         finally:
             if current and current.live:
                 device.show(current)
-            thread.switch()
+            if gdb.selected_thread() != thread:  # In cuda-gdb, switching leaves the GPU.
+                thread.switch()
             inferior.select_frame(level)
         _print_table(rows)
 
