@@ -6,7 +6,8 @@ enum { count = 1 << 16 };
 
 /// Returns the last element, which is 3 * (count - 1) if all went well.
 int Java_Guest_triple(void) {
-  const char* source = "kernel void k(global int* o) { o[get_global_id(0)] = 3 * get_global_id(0); }";
+  const char* source =
+      "kernel void k(global int* o) { o[get_global_id(0)] = 3 * get_global_id(0); }";
   const size_t size = count;
   cl_platform_id platform;
   cl_device_id device;
@@ -22,7 +23,8 @@ int Java_Guest_triple(void) {
   for (int i = 0; i < 200; ++i)
     clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL);
   int last = 0;
-  clEnqueueReadBuffer(queue, buffer, CL_TRUE, (size - 1) * sizeof last, sizeof last, &last, 0, NULL, NULL);
+  clEnqueueReadBuffer(queue, buffer, CL_TRUE, (size - 1) * sizeof last, sizeof last, &last, 0, NULL,
+                      NULL);
   clReleaseMemObject(buffer);
   clReleaseKernel(kernel);
   clReleaseProgram(program);
