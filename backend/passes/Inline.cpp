@@ -35,7 +35,8 @@ void dropFrontEndAttributes(Function& function) {
 bool needsItsKernel(Function& function) {
   return !localVariablesOf(function).empty() || any_of(instructions(function), [](Instruction& i) {
     auto* variable = dyn_cast<AllocaInst>(&i);
-    return primitiveOf(&i) ||
+    // The vectoriser must see a loop that waits for a lock.
+    return primitiveOf(&i) || i.isAtomic() ||
            (variable && variable->getAllocationSize(i.getDataLayout()) > largestStackVariable);
   });
 }

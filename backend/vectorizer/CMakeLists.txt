@@ -8,6 +8,7 @@ cruller_component(
   analysis/Restart.cpp
   analysis/Shape.cpp
   analysis/Shapes.cpp
+  analysis/SpinLocks.cpp
   analysis/TileChoice.cpp
   transform/Linearize.cpp
   transform/MergeAccesses.cpp

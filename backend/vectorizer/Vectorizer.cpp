@@ -1,6 +1,7 @@
 #include "vectorizer/Vectorizer.h"
 
 #include "vectorizer/analysis/CostModel.h"
+#include "vectorizer/analysis/SpinLocks.h"
 #include "vectorizer/transform/Linearize.h"
 #include "vectorizer/transform/MergeAccesses.h"
 #include "vectorizer/transform/OutlineLoops.h"
@@ -21,34 +22,9 @@ std::string placeOf(const Instruction& instruction) {
                                               : "";
 }
 
-/// Lanes in lockstep would wait for ever for a lock that one of them holds. A lock-free update is
-/// different: it expects another value each time round.
-const Instruction* findSpinLock(const Loop& loop) {
-  const Instruction* poll = nullptr;
-  bool makesProgress = false;
-  for (const BasicBlock* block : loop.blocks()) {
-    for (const Instruction& access : *block) {
-      if (access.use_empty() || !(access.isAtomic() || access.isVolatile())) {
-        makesProgress |= access.mayWriteToMemory();
-        continue;
-      }
-      auto* update = dyn_cast<AtomicRMWInst>(&access);
-      bool isFixed = loop.isLoopInvariant(access.getOperand(0));
-      if (isFixed && update && update->getOperation() == AtomicRMWInst::Xchg) return &access;
-      if (!isa<AtomicCmpXchgInst>(access))
-        poll = isFixed ? &access : poll;
-      else if (isFixed && loop.isLoopInvariant(access.getOperand(1)))
-        return &access;
-      else
-        makesProgress = true;
-    }
-  }
-  return makesProgress ? nullptr : poll;
-}
-
 std::string describePerItem(const Instruction& instruction) {
   auto* call = dyn_cast<CallInst>(&instruction);
-  return !call ? "atomic" : call->hasFnAttr(Attribute::AlwaysInline) ? "loop" : "call";
+  return !call ? "atomic" : call->hasFnAttr(scalarLoopAttribute) ? "loop" : "call";
 }
 
 std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes) {
@@ -56,7 +32,7 @@ std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes
   for (const BasicBlock* block : order.blocks()) {
     for (const Instruction& instruction : *block) {
       auto* call = dyn_cast<CallInst>(&instruction);
-      if (actsPerItem(instruction) || (call && call->hasFnAttr(Attribute::AlwaysInline)))
+      if (actsPerItem(instruction) || (call && call->hasFnAttr(scalarLoopAttribute)))
         ++counts[placeOf(instruction) + describePerItem(instruction) + " in each lane"];
       else if (isa<LoadInst, StoreInst>(instruction) &&
                patternOf(instruction, shapes) == AccessPattern::Scattered)
@@ -88,6 +64,7 @@ bool Vectorizer::wastesEmptyLanes(Function& function) const {
 }
 
 std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits limits) {
+  scalarizeSingleLanes(function, orientation);
   {
     BlockOrder order(function);
     AAResults& aliases = optimizer.analyses().getResult<AAManager>(function);
@@ -108,6 +85,7 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
 }
 
 Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {
+  scalarizeSingleLanes(function, orientation);
   if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
   return finish(function, {widest, 1}, true);
 }
@@ -115,7 +93,6 @@ Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {
 Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partial) {
   Axis axis = Axis::lanes(orientation.lanes);
   BlockOrder order(function);
-  scalarizeSingleLanes(order, Shapes(order, axis));
   AAResults& aliases = optimizer.analyses().getResult<AAManager>(function);
   BufferLimits bufferLimits = mergeAccesses(order, Shapes(order, axis), aliases, !partial);
 
@@ -125,7 +102,7 @@ Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partia
   bool hasLoops = !order.loops().empty();
   linearize(order, shapes, partial);
   optimizer.run(function, "instsimplify,dce");
-  static_cast<Widened&>(result) = widen(function, result.tile, orientation, unit);
+  static_cast<Widened&>(result) = widen(function, result.tile, orientation, unit, partial);
   result.bufferLimits.include(bufferLimits);
   function.eraseFromParent();
 

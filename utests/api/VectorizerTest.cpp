@@ -43,6 +43,18 @@ TEST_F(Vectorised, FollowsAnIndexThatWrapsInsideAHugeBuffer) {
       clEnqueueReadBuffer(queue, ring, CL_TRUE, size - 19, 19, found.data(), 0, nullptr, nullptr));
   CHECK_CL(clEnqueueReadBuffer(queue, ring, CL_TRUE, 0, 237, &found[19], 0, nullptr, nullptr));
   EXPECT_EQ(found, expected);
+
+  // An index past 2^31 is not a negative one, under a mask either.
+  launch(makeKernel(R"(
+      kernel void k(global uchar* ring, uint start) {
+        uint i = get_global_id(0);
+        if (i != 0) ring[start + i] = i;
+      })",
+                    ring, cl_uint{0x90000000}),
+         {256});
+  CHECK_CL(
+      clEnqueueReadBuffer(queue, ring, CL_TRUE, 0x90000001, 255, &found[1], 0, nullptr, nullptr));
+  EXPECT_EQ(found, expected);
 }
 
 TEST_F(Vectorised, FillsAnOutputLargerThanTheCacheAtAnyAlignment) {
@@ -76,20 +88,21 @@ TEST_F(Vectorised, LeavesReturnedWorkItemsOutOfLaterRegions) {
   EXPECT_EQ(read(out), expected);
 }
 
-const char* const spinLock = R"(
-    kernel void k(volatile global int* lock) {
-      while (atomic_cmpxchg(lock, 0, 1) != 0) {}
-      lock[1]++;
-      atomic_xchg(lock, 0);
-    })";
-
 TEST_F(Vectorised, TakesTurnsAtASpinLock) {
-  cl_mem lock = upload(Ints{0, 0});
-  launch(makeKernel(spinLock, lock), {500});
-  EXPECT_EQ(read(lock), (Ints{0, 500}));
+  for (std::string acquire :
+       {"while (atomic_cmpxchg(lock, 0, 1) != 0) {}", "while (atomic_or(lock, 1)) lock[2] = 0;",
+        "int old; do old = *lock & ~1; while (atomic_cmpxchg(lock, old, old | 1) != old);"}) {
+    cl_mem lock = upload(Ints{0, 0, 0});
+    launch(makeKernel("kernel void k(volatile global int* lock) {" + acquire +
+                          "lock[1]++; atomic_xchg(lock, 0); }",
+                      lock),
+           {500});
+    EXPECT_EQ(read(lock), (Ints{0, 500, 0})) << acquire;
+  }
 }
 
 TEST(Remarks, SayWhyInTheDriversLogAndNotInTheBuildLog) {
+  const char* spinLock = "kernel void k(global int* lock) { while (atomic_xchg(lock, 1)) {} }";
   EXPECT_IN_NEW_PROCESS("k: not vectorised: this loop may wait for another work-item", {
     setenv("CRULLER_LOG_LEVEL", "info", 1);
     setenv("CRULLER_LOG_MASK", "build", 1);

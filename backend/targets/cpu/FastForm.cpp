@@ -48,11 +48,13 @@ SmallVector<bool> copyStructureArguments(Function& function) {
   });
 }
 
-/// Holds within a region, not across barriers.
-void markUnaliasedArguments(Function& function, const binary::KernelInfo& kernel) {
+/// Holds within a region, not across barriers: a pointer that was kept in memory over one may come
+/// from any argument.
+void markUnaliasedArguments(Function& function, const binary::KernelInfo& kernel, bool isRegion) {
   for (auto [argument, info] : zip(function.args(), kernel.arguments))
-    if (argument.getType()->isPointerTy() &&
-        (info.isRestrict || info.kind == binary::ArgumentKind::Local))
+    if (Type* type = argument.getType();
+        type->isPointerTy() && (info.isRestrict || info.kind == binary::ArgumentKind::Local) &&
+        (!isRegion || canTraceAddresses(function, type->getPointerAddressSpace())))
       argument.addAttr(Attribute::NoAlias);
 }
 
@@ -68,10 +70,11 @@ public:
     plan.regions = splitAtBarriers(function, plan.storage, optimizer);
     for (Region& region : plan.regions.list) {
       if (plan.regions.list.size() > 1) {
-        markUnaliasedArguments(*region.function, kernel);
+        markUnaliasedArguments(*region.function, kernel, true);
         passes::simplifyMemory(*region.function, optimizer);
       }
-      region.activeItems = buildActiveItemCount(*region.function, plan.storage);
+      if (plan.orientation.lanes == 0)
+        region.activeItems = buildActiveItemCount(*region.function, plan.storage);
       plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits,
                                         !plan.storage.spansGroup && !plan.localSize));
     }
@@ -86,7 +89,7 @@ private:
   void optimizeOneWorkItem() {
     plan.isIndirect = copyStructureArguments(function);
     plan.storage.spansGroup = hasBarriers(function);
-    if (!plan.storage.spansGroup) markUnaliasedArguments(function, kernel);
+    if (!plan.storage.spansGroup) markUnaliasedArguments(function, kernel, false);
     passes::simplifyKernel(function, kernel, optimizer);
 
     vectorizer::prepare(function, optimizer);

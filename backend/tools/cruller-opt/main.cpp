@@ -89,13 +89,13 @@ const std::map<StringRef, void (*)(Subject&)> ownPasses{
        s.withShapes(
            [&](auto& order, auto& shapes) { mergeAccesses(order, shapes, s.aliases(), false); });
      }},
-    {"single-lanes", [](Subject& s) { s.withShapes(scalarizeSingleLanes); }},
+    {"single-lanes", [](Subject& s) { scalarizeSingleLanes(*s.function, {}); }},
     {"outline-loops", [](Subject& s) { outlineScalarLoops(*s.function, s.optimizer, {}); }},
     {"linearize", linearizeSubject},
     {"widen",
      [](Subject& s) {
        linearizeSubject(s);
-       Function* wide = widen(*s.function, {lanes, chunks, rows}, {}, s.unit).function;
+       Function* wide = widen(*s.function, {lanes, chunks, rows}, {}, s.unit, false).function;
        std::exchange(s.function, wide)->eraseFromParent();
        s.optimizer.run(*wide, "early-cse,adce");
      }},

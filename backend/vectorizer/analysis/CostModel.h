@@ -22,7 +22,7 @@ public:
   double codeSize(Tile tile) const;
   double hotCodeSize(Tile tile) const;
 
-  /// Whether a vector with one or two work-items in it would take much longer than scalar code,
+  /// Whether a vector with a few work-items in it would take much longer than scalar code,
   /// and long enough to matter.
   bool wastesEmptyLanes() const;
 

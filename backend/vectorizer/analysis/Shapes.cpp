@@ -13,7 +13,9 @@ namespace cruller::vectorizer {
 bool actsPerItem(const Instruction& instruction) {
   if (isa<AtomicRMWInst, AtomicCmpXchgInst, AllocaInst>(instruction)) return true;
   if (isa<LoadInst, StoreInst>(instruction)) return instruction.isAtomic();
-  return isa<CallInst>(instruction) && instruction.mayWriteToMemory() && !markerOf(&instruction);
+  return isa<CallInst>(instruction) &&
+         (instruction.mayWriteToMemory() || instruction.getType()->isVoidTy()) &&
+         !markerOf(&instruction);
 }
 
 Shapes::Shapes(const BlockOrder& order, Axis axis, Control control) : order(order), axis(axis) {

@@ -112,7 +112,7 @@ private:
     Function* callee =
         Function::Create(FunctionType::get(result, to_vector(map_range(inputs, typeOf)), false),
                          Function::InternalLinkage, "scalar.loop", loop.getHeader()->getModule());
-    callee->addFnAttr(Attribute::AlwaysInline);
+    callee->addFnAttr(scalarLoopAttribute);
     callee->setDoesNotThrow();
     if (none_of(instructionsOf(loop), [](Instruction* i) { return i->mayWriteToMemory(); }))
       callee->setOnlyReadsMemory();

@@ -7,7 +7,10 @@
 
 namespace cruller::vectorizer {
 
-/// The new functions are `alwaysinline`. Returns whether there are any.
+/// On the new functions, which are to be inlined again after widening.
+inline constexpr llvm::StringLiteral scalarLoopAttribute = "cruller-scalar-loop";
+
+/// Returns whether there were any.
 bool outlineScalarLoops(llvm::Function& function, passes::Optimizer& optimizer,
                         Orientation orientation);
 

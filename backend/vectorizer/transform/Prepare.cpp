@@ -26,14 +26,16 @@ bool expand(MemIntrinsic& call) {
     Value* value;
     if (auto* copy = dyn_cast<MemTransferInst>(&call))
       value = builder.CreateAlignedLoad(
-          type, builder.CreatePtrAdd(copy->getRawSource(), builder.getInt64(offset)), Align(1));
+          type, builder.CreatePtrAdd(copy->getRawSource(), builder.getInt64(offset)),
+          commonAlignment(copy->getSourceAlign().valueOrOne(), offset));
     else
       value = builder.CreateBitCast(builder.CreateVectorSplat(size, call.getArgOperand(1)), type);
     pieces.emplace_back(offset, value);
   }
   for (auto [offset, value] : pieces)
-    builder.CreateAlignedStore(
-        value, builder.CreatePtrAdd(call.getRawDest(), builder.getInt64(offset)), Align(1));
+    builder.CreateAlignedStore(value,
+                               builder.CreatePtrAdd(call.getRawDest(), builder.getInt64(offset)),
+                               commonAlignment(call.getDestAlign().valueOrOne(), offset));
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "vectorizer/transform/SingleLane.h"
 
 #include "vectorizer/Markers.h"
+#include "vectorizer/analysis/Shapes.h"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -37,7 +38,9 @@ bool isForOneLane(const BasicBlock* block, const Shapes& shapes) {
 
 } // namespace
 
-void scalarizeSingleLanes(const BlockOrder& order, const Shapes& shapes) {
+void scalarizeSingleLanes(Function& function, Orientation orientation) {
+  BlockOrder order(function);
+  Shapes shapes(order, Axis::lanes(orientation.lanes));
   ArrayRef<BasicBlock*> blocks = order.blocks();
   for (size_t start = 0, end; start < blocks.size(); start = end) {
     end = start + 1;

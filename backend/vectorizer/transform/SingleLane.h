@@ -2,10 +2,13 @@
 // reading that lane's values, so that all of it is uniform and runs as scalar code.
 #pragma once
 
-#include "vectorizer/analysis/Shapes.h"
+#include "vectorizer/Tile.h"
+
+#include <llvm/IR/Function.h>
 
 namespace cruller::vectorizer {
 
-void scalarizeSingleLanes(const BlockOrder& order, const Shapes& shapes);
+/// Must precede speculation, whose markers speak of other lanes.
+void scalarizeSingleLanes(llvm::Function& function, Orientation orientation);
 
 } // namespace cruller::vectorizer

@@ -34,11 +34,9 @@ public:
         widest(widest) {}
 
   bool speculateOnLanes() {
-    SmallVector<std::pair<Instruction*, Value*>> replacements;
     for (BasicBlock* block : order.blocks())
       for (Instruction* instruction : to_vector(make_pointer_range(*block)))
-        if (Value* simpler = simplify(*instruction))
-          replacements.emplace_back(instruction, simpler);
+        if (Value* simpler = simplify(*instruction)) replacements.insert({instruction, simpler});
     // A later one may be replaced by an earlier one.
     for (auto [instruction, simpler] : reverse(replacements))
       instruction->replaceAllUsesWith(simpler);
@@ -363,12 +361,13 @@ private:
     return isEarlier ? nullptr : instruction;
   }
 
-  static bool canMove(Value* value, const Instruction& place, unsigned depth) {
+  bool canMove(Value* value, const Instruction& place, unsigned depth) const {
     Instruction* instruction = ifLater(value, place);
-    return !instruction || (depth > 0 && !instruction->mayReadFromMemory() &&
-                            isSafeToSpeculativelyExecute(instruction) &&
-                            all_of(instruction->operands(),
-                                   [&](Value* v) { return canMove(v, place, depth - 1); }));
+    return !instruction ||
+           (depth > 0 && !replacements.contains(instruction) && !instruction->mayReadFromMemory() &&
+            isSafeToSpeculativelyExecute(instruction) &&
+            all_of(instruction->operands(),
+                   [&](Value* v) { return canMove(v, place, depth - 1); }));
   }
 
   static void move(Value* value, Instruction& place) {
@@ -384,6 +383,8 @@ private:
   IRBuilder<> builder;
   unsigned lanes;
   unsigned& widest;
+  /// Made at the end of the round, since the shapes know nothing of the new values.
+  MapVector<Instruction*, Value*> replacements;
   Value *moving = nullptr, *bound = nullptr;
 };
 

@@ -195,8 +195,9 @@ private:
     if (shape.isExact()) return b.scalar(address, part.row);
 
     // An index into a buffer of half the trusted size is small, so a large one has wrapped below 0.
-    if (auto indexed = asIndexed(address, b.shapes);
-        indexed && indexed->isInBounds && isStrideKnown() && b.isMasked()) {
+    if (auto indexed = asIndexed(address, b.shapes); indexed && indexed->isInBounds &&
+                                                     isStrideKnown() && b.isMasked() &&
+                                                     b.assumesSmallBuffers) {
       Value* index = b.scalar(indexed->index, part.row);
       unsigned bits =
           std::min(b.shapes.of(indexed->index).bits(), index->getType()->getIntegerBitWidth());

@@ -270,9 +270,11 @@ Value* TileBuilder::forEachLane(Part part, Type* result, bool unrolled,
       wide.push_back(gathered);
     }
   } else {
-    // Results collect in memory, where bits take a byte each.
+    // Results collect in memory, where integers take a whole power of two of bytes.
     auto stored = [&](Type* type) {
-      return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type;
+      return type->isIntOrIntVectorTy()
+                 ? type->getWithNewBitWidth(bit_ceil(std::max(8u, type->getScalarSizeInBits())))
+                 : type;
     };
     auto slots = map_to_vector(fields, [&](Type* type) { return newSlot(wideType(stored(type))); });
     Value* all = isMasked() ? CreateZExt(bitsOf(mask(part)), getInt32Ty())

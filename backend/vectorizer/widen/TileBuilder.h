@@ -37,6 +37,8 @@ public:
   const Shapes& shapes;
   const Tile tile;
   const VectorUnit unit;
+  /// Whether the code may be wrong for a buffer past its limit even with one work-item present.
+  bool assumesSmallBuffers = false;
 
   llvm::Type* wideType(llvm::Type* type) const;
 

@@ -18,11 +18,13 @@ namespace {
 
 class Widener {
 public:
-  Widener(Function& source, Tile tile, Orientation orientation, VectorUnit unit)
+  Widener(Function& source, Tile tile, Orientation orientation, VectorUnit unit, bool partialTile)
       : source(source), order(source),
         shapes(order, Axis::lanes(orientation.lanes), Shapes::Control::Linearized),
         rowShapes(order, Axis::rows(orientation.rows), Shapes::Control::Linearized),
-        b(source.getContext(), shapes, rowShapes, tile, unit) {}
+        b(source.getContext(), shapes, rowShapes, tile, unit) {
+    b.assumesSmallBuffers = !partialTile;
+  }
 
   Widened run() {
     createFunction();
@@ -285,7 +287,8 @@ private:
     Shape shape = shapes.of(getLoadStorePointerOperand(&access));
     unsigned bits = Shape::allBits;
     if (trustedStride(shape))
-      bits = shape.bits() - (b.isMasked() ? 1 : 0); // See Access::firstAddress.
+      bits = shape.bits() -
+             (b.isMasked() && b.assumesSmallBuffers ? 1 : 0); // See Access::firstAddress.
     else if (Value* index = likelyContiguousIndex(access, shapes))
       bits = index->getType()->getIntegerBitWidth() +
              Log2_64(source.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));
@@ -331,8 +334,9 @@ bool isSupported(const Instruction& instruction) {
 
 } // namespace
 
-Widened widen(Function& function, Tile tile, Orientation orientation, VectorUnit unit) {
-  return Widener(function, tile, orientation, unit).run();
+Widened widen(Function& function, Tile tile, Orientation orientation, VectorUnit unit,
+              bool partialTile) {
+  return Widener(function, tile, orientation, unit, partialTile).run();
 }
 
 const Instruction* findUnsupported(const Function& function) {

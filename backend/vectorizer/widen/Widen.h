@@ -16,7 +16,9 @@ struct Widened {
   BufferLimits bufferLimits;
 };
 
-Widened widen(llvm::Function& function, Tile tile, Orientation orientation, VectorUnit unit);
+/// Code for a `partialTile` is right for buffers of any size as long as one work-item is present.
+Widened widen(llvm::Function& function, Tile tile, Orientation orientation, VectorUnit unit,
+              bool partialTile);
 
 /// The first instruction that widen() cannot take, if any.
 const llvm::Instruction* findUnsupported(const llvm::Function& function);

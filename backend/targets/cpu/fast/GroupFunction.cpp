@@ -3,6 +3,7 @@
 #include "cruller/Launch.h"
 #include "passes/Primitives.h"
 #include "vectorizer/Markers.h"
+#include "vectorizer/transform/OutlineLoops.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
@@ -206,8 +207,7 @@ private:
     Value *zero = b.getInt64(0), *one = b.getInt64(1);
     Value *width = localSize[along.lanes], *height = localSize[along.rows],
           *depth = localSize[along.remaining()];
-    if (region.activeItems && along.lanes == 0)
-      width = least(width, call(*region.activeItems, nullptr));
+    if (region.activeItems) width = least(width, call(*region.activeItems, nullptr));
     if (plan.isOneDimensional) height = b.CreateMul(height, std::exchange(depth, one));
 
     Value* mayAssume = code.interior ? buffersFit(*code.interior) : b.getFalse();
@@ -320,8 +320,12 @@ private:
       InlineFunction(*calls.pop_back_val(), info, false, nullptr, false);
       if (region->use_empty()) region->eraseFromParent();
       for (CallBase* inner : info.InlinedCallSites)
-        if (inner->hasFnAttr(Attribute::AlwaysInline)) calls.push_back(cast<CallInst>(inner));
+        if (inner->hasFnAttr(vectorizer::scalarLoopAttribute))
+          calls.push_back(cast<CallInst>(inner));
     }
+    // Loops whose calls were dropped would still name the variables that are about to go.
+    for (Function& loop : make_early_inc_range(*function.getParent()))
+      if (loop.hasFnAttribute(vectorizer::scalarLoopAttribute)) loop.eraseFromParent();
     for (auto [placeholder, variable] : shared) {
       placeholder->removeDeadConstantUsers();
       convertUsersOfConstantsToInstructions(placeholder);

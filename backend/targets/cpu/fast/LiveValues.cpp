@@ -15,7 +15,7 @@ namespace {
 /// In instructions that differ between work-items. Most become scalar address arithmetic.
 constexpr int recomputeBudget = 16;
 
-/// On the load and the store of a kept value: the number of the place where it is kept.
+/// On a kept value as it is read back, and on its store: the number of the place where it is kept.
 constexpr StringLiteral placeMetadata = "cruller.kept";
 
 bool isCheap(const Instruction& instruction) {
@@ -176,8 +176,8 @@ private:
         const Place& place = places[placeOf[value]];
         LoadInst* load =
             builder.CreateLoad(place.type, addressIn(place, place.read), value->getName());
-        mark(load, placeOf[value]);
         copies[value] = builder.CreateTrunc(load, value->getType());
+        mark(cast<Instruction>(copies[value]), placeOf[value]);
         continue;
       }
       Instruction* copy = builder.Insert(value->clone(), value->getName());
@@ -214,11 +214,9 @@ void dropUnchangedSaves(Function& region) {
     MDNode* place = isa<StoreInst>(store) ? store.getMetadata(placeMetadata) : nullptr;
     if (!place) continue;
     Value* saved = store.getOperand(0);
-    if (auto* widened = dyn_cast<ZExtInst>(saved);
-        widened && isa<TruncInst>(widened->getOperand(0)))
-      saved = cast<TruncInst>(widened->getOperand(0))->getOperand(0);
-    if (auto* load = dyn_cast<LoadInst>(saved); load && load->getMetadata(placeMetadata) == place)
-      store.eraseFromParent();
+    if (auto* widened = dyn_cast<ZExtInst>(saved)) saved = widened->getOperand(0);
+    auto* restored = dyn_cast<Instruction>(saved);
+    if (restored && restored->getMetadata(placeMetadata) == place) store.eraseFromParent();
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -16,6 +17,9 @@ namespace {
 /// In instructions. A larger region gets one version only: its masks cost little beside its
 /// arithmetic, and its build takes long enough.
 constexpr unsigned largestVersionedRegion = 2000;
+
+/// Each takes code to check.
+constexpr size_t mostPairs = 200;
 
 Function& copyOf(Function& function) {
   ValueToValueMapTy copies;
@@ -36,20 +40,37 @@ unsigned bufferStoresInLoops(Function& function) {
   return count;
 }
 
-/// Each buffer that is written with each other one that is used. Nothing, if some address cannot be
-/// traced to an argument.
-std::vector<std::pair<unsigned, unsigned>> pairsThatMayConflict(Function& function) {
-  SmallPtrSet<const Value*, 8> written;
+/// Visits each object in this address space that an instruction may read or write.
+void forEachObject(Function& function, unsigned space,
+                   function_ref<void(Instruction&, const Value*)> visit) {
   for (Instruction& instruction : instructions(function)) {
     if (!instruction.mayReadOrWriteMemory()) continue;
     for (Value* address : instruction.operands()) {
-      if (!address->getType()->isPointerTy() || isa<Function>(address)) continue;
+      Type* type = address->getType();
+      if (!type->isPointerTy() ||
+          !is_contained<unsigned>({space, passes::Generic}, type->getPointerAddressSpace()))
+        continue;
       SmallVector<const Value*> objects;
       getUnderlyingObjects(address, objects, nullptr, 0);
-      if (!all_of(objects, IsaPred<Argument, GlobalVariable>)) return {};
-      if (instruction.mayWriteToMemory()) written.insert_range(objects);
+      for (const Value* object : objects) visit(instruction, object);
     }
   }
+}
+
+/// A function that stayed a call may find pointers in the memory that it is given.
+bool callsWithPointers(const Instruction& instruction) {
+  auto* call = dyn_cast<CallInst>(&instruction);
+  return call && !isa<IntrinsicInst>(call) && any_of(call->args(), [](const Value* argument) {
+           return argument->getType()->isPointerTy();
+         });
+}
+
+/// Each buffer that is written with each other one that is used.
+std::vector<std::pair<unsigned, unsigned>> pairsThatMayConflict(Function& function) {
+  SmallPtrSet<const Value*, 8> written;
+  forEachObject(function, passes::Global, [&](Instruction& access, const Value* object) {
+    if (access.mayWriteToMemory()) written.insert(object);
+  });
 
   std::vector<std::pair<unsigned, unsigned>> pairs;
   for (Argument& a : make_filter_range(function.args(), isBuffer))
@@ -63,8 +84,9 @@ std::vector<std::pair<unsigned, unsigned>> pairsThatMayConflict(Function& functi
 /// `c[i] += a[k] * b[k]` can stay in a register only if c is neither a nor b. Where that pays, the
 /// interior version takes it for granted, and the launch checks.
 Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& optimizer) {
-  if (unsigned stores = bufferStoresInLoops(region); stores > 0) {
-    if (auto pairs = pairsThatMayConflict(region); !pairs.empty()) {
+  if (unsigned stores = bufferStoresInLoops(region);
+      stores > 0 && canTraceAddresses(region, passes::Global)) {
+    if (auto pairs = pairsThatMayConflict(region); !pairs.empty() && pairs.size() <= mostPairs) {
       Function& copy = copyOf(region);
       for (Argument& argument : make_filter_range(copy.args(), isBuffer))
         argument.addAttr(Attribute::NoAlias);
@@ -81,6 +103,14 @@ Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& opti
 }
 
 } // namespace
+
+bool canTraceAddresses(Function& region, unsigned space) {
+  bool traced = none_of(instructions(region), callsWithPointers);
+  forEachObject(region, space, [&](Instruction&, const Value* object) {
+    traced &= isa<Argument, GlobalVariable>(object);
+  });
+  return traced;
+}
 
 RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
                          vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits,

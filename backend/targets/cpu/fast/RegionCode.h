@@ -12,7 +12,7 @@ struct RegionCode {
   std::vector<std::pair<unsigned, unsigned>> assumedDisjoint;
   /// For all other work-items.
   std::optional<vectorizer::Vectorized> general;
-  /// For one or two work-items, where `general` would be slow; or for all, if there is none.
+  /// For a few work-items, where `general` would be slow; or for all, if there is none.
   llvm::Function* scalar = nullptr;
   std::string obstacle;
 
@@ -21,6 +21,9 @@ struct RegionCode {
     return interior ? interior->tile : general ? general->tile : vectorizer::Tile{};
   }
 };
+
+/// Whether each access that may be to this address space goes through an argument or a variable.
+bool canTraceAddresses(llvm::Function& region, unsigned space);
 
 /// Consumes the region. `mayRunAlone` says that a thread may well get a single work-item.
 RegionCode compileRegion(llvm::Function& region, passes::Optimizer& optimizer,
