@@ -5,6 +5,7 @@ cruller_component(
   Entry.cpp
   Executable.cpp
   HardwareMath.cpp
+  Images.cpp
   Machine.cpp
   MemoryFacts.cpp
   Optimize.cpp

@@ -10,6 +10,7 @@
 #include "targets/nvptx/DebugInfo.h"
 #include "targets/nvptx/Entry.h"
 #include "targets/nvptx/HardwareMath.h"
+#include "targets/nvptx/Images.h"
 #include "targets/nvptx/Machine.h"
 #include "targets/nvptx/MemoryFacts.h"
 #include "targets/nvptx/Optimize.h"
@@ -75,6 +76,7 @@ void buildFastForm(const targets::Job& job, TargetMachine& machine) {
   for (auto [function, kernel] : zip_equal(functions, job.info.kernels)) {
     Function& own = ownCopy(*function);
     passes::simplifyIds(own, kernel, optimizer);
+    versionByImageLayout(own, kernel);
     binary::KernelVersion version{
         .ignoresGroups = !kernel.requiredLocalSize && !passes::seesGroups(own, kernel),
         .needsDistinctBuffers = describeAliasing(own, kernel, !job.buffersMayOverlap)};
@@ -110,7 +112,7 @@ std::string buildExecutable(const targets::Job& job) {
   job.checkpoint("retargeted", module, nullptr);
 
   useHardwareFunctions(module);
-  alignPixels(module);
+  adaptImageFunctions(module);
   debug ? buildPlainForm(job) : buildFastForm(job, *machine);
   useHardwareDivision(module);
   for (binary::KernelInfo& kernel : job.info.kernels)

@@ -1,9 +1,6 @@
 #include "targets/nvptx/MemoryFacts.h"
 
-#include "builtins/Builtins.h"
-#include "builtins/Signature.h"
 #include "cruller/Launch.h"
-#include "passes/Debuggable.h"
 #include "passes/Primitives.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -45,21 +42,6 @@ bool maySynchronise(Function& kernel) {
 }
 
 } // namespace
-
-void alignPixels(Module& module) {
-  SetVector<Function*> imageCode;
-  for (Function& function : module)
-    if (function.hasFnAttribute(builtins::builtinAttribute) &&
-        builtins::nameOf(function.getName()).contains("_image"))
-      imageCode.insert_range(passes::reachableFrom(function));
-
-  for (Function* function : imageCode)
-    for (Instruction& access : instructions(*function))
-      if (isa<LoadInst, StoreInst>(access) && getLoadStoreAddressSpace(&access) == passes::Global &&
-          getLoadStoreAlignment(&access) == Align(1))
-        setLoadStoreAlignment(&access,
-                              module.getDataLayout().getABITypeAlign(getLoadStoreType(&access)));
-}
 
 bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool assumeDistinct) {
   LLVMContext& context = kernel.getContext();

@@ -1,5 +1,5 @@
 // Takes code that allows for any memory. Leaves it saying what holds on a GPU: which buffers are
-// apart, which never change, and how they and pixels are aligned.
+// apart, which never change, and how they are aligned.
 #pragma once
 
 #include "binary/Metadata.h"
@@ -11,9 +11,5 @@ namespace cruller::nvptx {
 /// Of a flattened kernel. With `assumeDistinct`, all buffers count as restrict. Returns whether the
 /// code relies on that.
 bool describeAliasing(llvm::Function& kernel, const binary::KernelInfo& info, bool assumeDistinct);
-
-/// Before the built-ins are inlined. They allow for pixels in unaligned host memory, which a GPU
-/// would fetch byte by byte, and never meets.
-void alignPixels(llvm::Module& module);
 
 } // namespace cruller::nvptx

@@ -38,8 +38,10 @@ constant int squares[] = {0, 1, 4, 9}, cubes[] = {0, 1, 8, 27};
 constant Table both[] = {{squares}, {cubes}};
 kernel void tables(global int* out, int i) { *out = both[i & 1].values[i / 2]; }
 
+// The four pixels of a filtered read are fetched whole, and together.
 // CHECK-LABEL: .entry pixels(
-// CHECK: ld.global.v4.b32
+// CHECK-COUNT-4: ld.global.v4.b32
 kernel void pixels(global float4* out, read_only image2d_t image) {
-  *out = read_imagef(image, (int2)(get_global_id(0), 0));
+  const sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
+  *out = read_imagef(image, linear, (*out).xy);
 }
