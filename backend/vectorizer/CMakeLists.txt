@@ -10,6 +10,7 @@ cruller_component(
   analysis/Shapes.cpp
   analysis/SpinLocks.cpp
   analysis/TileChoice.cpp
+  transform/Checks.cpp
   transform/Linearize.cpp
   transform/MergeAccesses.cpp
   transform/OutlineLoops.cpp
@@ -18,6 +19,7 @@ cruller_component(
   transform/Speculate.cpp
   transform/SplitInductions.cpp
   transform/WidenMasks.cpp
+  widen/Addresses.cpp
   widen/Arithmetic.cpp
   widen/Calls.cpp
   widen/Memory.cpp

@@ -1,11 +1,8 @@
-// A strided value that does not wrap lies between those of its first and last lanes, so each check
-// costs a few scalar instructions, whatever the width of the tile.
-
 #include "vectorizer/transform/Speculate.h"
 
 #include "vectorizer/Markers.h"
 #include "vectorizer/analysis/Restart.h"
-#include "vectorizer/analysis/Shapes.h"
+#include "vectorizer/transform/Checks.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -20,7 +17,6 @@ namespace {
 
 /// Each round lets the results of the one before be speculated on.
 constexpr unsigned maxRounds = 6;
-constexpr unsigned deepestChain = 12;
 
 /// A value no larger than this is a position in a work-group, where borders are never far.
 constexpr unsigned shortRangeBits = 17;
@@ -29,14 +25,19 @@ class Round {
 public:
   Round(const BlockOrder& order, Instruction& horizon, Orientation orientation, unsigned lanes,
         unsigned& widest)
-      : order(order), horizon(horizon), shapes(order, Axis::lanes(orientation.lanes)),
-        rowShapes(order, Axis::rows(orientation.rows)), builder(horizon.getContext()), lanes(lanes),
-        widest(widest) {}
+      : order(order), shapes(order, Axis::lanes(orientation.lanes)),
+        rowShapes(order, Axis::rows(orientation.rows)), builder(order, shapes, horizon),
+        lanes(lanes), widest(widest) {}
 
   bool speculateOnLanes() {
+    // They wait until the end, since the shapes know nothing of the new values.
+    SmallVector<std::pair<Instruction*, Value*>> replacements;
     for (BasicBlock* block : order.blocks())
       for (Instruction* instruction : to_vector(make_pointer_range(*block)))
-        if (Value* simpler = simplify(*instruction)) replacements.insert({instruction, simpler});
+        if (Value* simpler = simplify(*instruction)) {
+          replacements.emplace_back(instruction, simpler);
+          builder.pin(instruction);
+        }
     // A later one may be replaced by an earlier one.
     for (auto [instruction, simpler] : reverse(replacements))
       instruction->replaceAllUsesWith(simpler);
@@ -61,10 +62,10 @@ private:
       return;
     }
     if (!followsFromPosition(condition, deepestChain) ||
-        !placeChecks(*cast<Instruction>(use.getUser()), {condition}))
+        !builder.place(*cast<Instruction>(use.getUser()), {condition}))
       return;
     Value* shared = emit(builder, Marker::FirstRow, condition);
-    require(builder.CreateICmpEQ(condition, shared));
+    builder.require(builder.CreateICmpEQ(condition, shared));
     use.set(shared);
   }
 
@@ -94,16 +95,18 @@ private:
 
     // One operand moves along the row, and the other is the bound that it is held against.
     unsigned movingIndex = shapes.isUniform(instruction.getOperand(0)) ? 1 : 0;
-    moving = instruction.getOperand(movingIndex);
-    bound = instruction.getOperand(1 - movingIndex);
+    Value *moving = instruction.getOperand(movingIndex),
+          *bound = instruction.getOperand(1 - movingIndex);
     if (!shapes.isUniform(bound) || !movesSlowly(moving)) return nullptr;
     const Loop* loop = order.loops().getLoopFor(instruction.getParent());
     if (loop && !loop->getOutermostLoop()->isLoopInvariant(bound)) return nullptr;
 
-    if (auto* compare = dyn_cast<ICmpInst>(&instruction)) return simplifyCompare(*compare, loop);
-    if (auto* call = dyn_cast<IntrinsicInst>(&instruction)) return simplifyClamp(*call);
+    if (auto* compare = dyn_cast<ICmpInst>(&instruction))
+      return simplifyCompare(*compare, moving, bound, loop);
+    if (auto* call = dyn_cast<IntrinsicInst>(&instruction))
+      return simplifyClamp(*call, moving, bound);
     if (movingIndex == 1 && !instruction.isCommutative()) return nullptr;
-    return simplifyArithmetic(cast<BinaryOperator>(instruction));
+    return simplifyArithmetic(cast<BinaryOperator>(instruction), moving, bound);
   }
 
   bool movesInStep(const ICmpInst& compare) const {
@@ -113,11 +116,10 @@ private:
 
   /// As in `for (i = x - r; i <= x + r; i++)`.
   Value* compareInFirstLane(ICmpInst& compare) {
-    if (!placeChecks(compare, {compare.getOperand(0), compare.getOperand(1)})) return nullptr;
+    if (!builder.place(compare, {compare.getOperand(0), compare.getOperand(1)})) return nullptr;
     std::array<Value*, 2> sides;
     for (auto [side, operand] : zip(sides, compare.operands())) {
-      moving = operand;
-      side = requireLinear(!compare.isUnsigned()).first;
+      side = builder.requireLinear(operand, !compare.isUnsigned()).first;
     }
     return builder.CreateICmp(compare.getPredicate(), sides[0], sides[1]);
   }
@@ -126,27 +128,28 @@ private:
     Shape shape = shapes.of(value);
     return value->getType()->isIntegerTy() && value->getType()->getIntegerBitWidth() >= 16 &&
            shape.isStrided() && shape.stride() >= -16 && shape.stride() <= 16 &&
-           canCheckLinear(value, deepestChain);
+           builder.canCheckLinear(value);
   }
 
-  bool isShortRange(const Instruction& user) const {
+  static bool isShortRange(const Value* moving, const Instruction& user) {
     return ComputeMaxSignificantBits(moving, user.getDataLayout()) <= shortRangeBits;
   }
 
-  Value* simplifyCompare(ICmpInst& compare, const Loop* loop) {
-    if (isShortRange(compare) && (compare.isEquality() || isa<Constant>(bound))) return nullptr;
-    if (loop && decidesExit(compare, *loop, 3) && !leapsOverTiles(*loop)) return nullptr;
-    if (compare.isEquality() && isPastHorizon(compare)) return nullptr;
-    if (!placeChecks(compare, {moving, bound})) return nullptr;
+  Value* simplifyCompare(ICmpInst& compare, Value* moving, Value* bound, const Loop* loop) {
+    if (isShortRange(moving, compare) && (compare.isEquality() || isa<Constant>(bound)))
+      return nullptr;
+    if (loop && decidesExit(compare, *loop, 3) && !leapsOverTiles(moving, *loop)) return nullptr;
+    if (compare.isEquality() && builder.isPastHorizon(compare)) return nullptr;
+    if (!builder.place(compare, {moving, bound})) return nullptr;
 
-    auto [low, high] = requireLinear(!compare.isUnsigned());
+    auto [low, high] = builder.requireLinear(moving, !compare.isUnsigned());
     if (compare.isEquality()) {
-      require(
+      builder.require(
           builder.CreateOr(builder.CreateICmpSLT(high, bound), builder.CreateICmpSGT(low, bound)));
       return builder.getInt1(compare.getPredicate() == ICmpInst::ICMP_NE);
     }
-    Value* result = applyTo(compare, low);
-    require(builder.CreateICmpEQ(result, applyTo(compare, high)));
+    Value* result = applyTo(compare, moving, low);
+    builder.require(builder.CreateICmpEQ(result, applyTo(compare, moving, high)));
     return result;
   }
 
@@ -160,22 +163,15 @@ private:
 
   /// A counter that advances by the size of the range meets its bound inside few tiles; one that
   /// advances by 1 does in all.
-  bool leapsOverTiles(const Loop& loop) const {
-    const Value *count, *step;
-    if (!match(moving, m_c_Add(m_Value(), m_CombineAnd(m_Value(count),
-                                                       m_c_Add(m_IsPhiOf(loop), m_Value(step))))))
-      return false;
-    auto* constant = dyn_cast<ConstantInt>(step);
-    return !constant || constant->getValue().abs().uge(8 * maxTileWidth);
+  static bool leapsOverTiles(const Value* moving, const Loop& loop) {
+    return any_of(loop.getHeader()->phis(), [&](const PHINode& counter) {
+      const Value* step;
+      if (!match(moving, m_c_Add(m_Value(), m_c_Add(m_Specific(&counter), m_Value(step)))))
+        return false;
+      auto* constant = dyn_cast<ConstantInt>(step);
+      return !constant || constant->getValue().abs().uge(8 * maxTileWidth);
+    });
   }
-
-  struct IsPhiOf {
-    const Loop& loop;
-    bool match(const Value* value) const {
-      return isa<PHINode>(value) && cast<PHINode>(value)->getParent() == loop.getHeader();
-    }
-  };
-  static IsPhiOf m_IsPhiOf(const Loop& loop) { return {loop}; }
 
   /// A choice by position between a moving value and a fixed one, or its mirror image, is a border
   /// case written out.
@@ -183,11 +179,11 @@ private:
     Value* condition = select.getCondition();
     Shape ifTrue = shapes.of(select.getTrueValue()), ifFalse = shapes.of(select.getFalseValue());
     if (!shapes.isUniform(condition) || !ifTrue.isStrided() || !ifFalse.isStrided() ||
-        !testsPosition(condition, deepestChain) || !placeChecks(select, {condition}))
+        !testsPosition(condition, deepestChain) || !builder.place(select, {condition}))
       return nullptr;
     bool expected =
         ifFalse.isUniform() || (!ifTrue.isUniform() && ifTrue.stride() > ifFalse.stride());
-    require(expected ? condition : builder.CreateNot(condition));
+    builder.require(expected ? condition : builder.CreateNot(condition));
     return expected ? select.getTrueValue() : select.getFalseValue();
   }
 
@@ -201,69 +197,72 @@ private:
   }
 
   /// min, max and abs most likely leave the moving value as it is.
-  Value* simplifyClamp(IntrinsicInst& clamp) {
-    if ((isShortRange(clamp) && isa<Constant>(bound)) || !placeChecks(clamp, {moving, bound}))
+  Value* simplifyClamp(IntrinsicInst& clamp, Value* moving, Value* bound) {
+    if ((isShortRange(moving, clamp) && isa<Constant>(bound)) ||
+        !builder.place(clamp, {moving, bound}))
       return nullptr;
     auto* minMax = dyn_cast<MinMaxIntrinsic>(&clamp);
-    auto [low, high] = requireLinear(!minMax || minMax->isSigned());
+    auto [low, high] = builder.requireLinear(moving, !minMax || minMax->isSigned());
     if (!minMax)
-      require(builder.CreateIsNotNeg(low));
+      builder.require(builder.CreateIsNotNeg(low));
     else
-      require(builder.CreateICmp(ICmpInst::getNonStrictPredicate(minMax->getPredicate()),
-                                 ICmpInst::isLT(minMax->getPredicate()) ? high : low, bound));
+      builder.require(builder.CreateICmp(ICmpInst::getNonStrictPredicate(minMax->getPredicate()),
+                                         ICmpInst::isLT(minMax->getPredicate()) ? high : low,
+                                         bound));
     return moving;
   }
 
   /// A quotient most likely stays the same, and a remainder moves along with the dividend.
-  Value* simplifyArithmetic(BinaryOperator& operation) {
+  Value* simplifyArithmetic(BinaryOperator& operation, Value* moving, Value* bound) {
     unsigned opcode = operation.getOpcode();
     bool isShift = opcode == Instruction::LShr || opcode == Instruction::AShr;
     if (!isShift && !operation.isIntDivRem() && !operation.isBitwiseLogicOp()) return nullptr;
     if (auto* constant = dyn_cast<ConstantInt>(bound);
-        constant && !fitsPeriod(opcode, constant->getValue()))
+        constant && !fitsPeriod(opcode, shapes.of(moving).stride(), constant->getValue()))
       return nullptr;
     // Its divisor may be known to be nonzero only here.
-    if (operation.isIntDivRem() && isPastHorizon(operation) &&
+    if (operation.isIntDivRem() && builder.isPastHorizon(operation) &&
         !isSafeToSpeculativelyExecute(&operation))
       return nullptr;
-    if (!placeChecks(operation, {moving, bound})) return nullptr;
+    if (!builder.place(operation, {moving, bound})) return nullptr;
 
     bool isSigned = is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr}, opcode);
-    auto [low, high] = requireLinear(isSigned);
-    Value* atLow = applyTo(operation, low);
+    auto [low, high] = builder.requireLinear(moving, isSigned);
+    Value* atLow = applyTo(operation, moving, low);
     bool isUniform = isShift || opcode == Instruction::SDiv || opcode == Instruction::UDiv;
     if (operation.isBitwiseLogicOp()) {
-      isUniform = opcode == Instruction::And && selectsHighBits(operation);
-      requireUntouched(low, high, opcode == Instruction::And && !isUniform);
+      isUniform = opcode == Instruction::And && selectsHighBits(operation, bound);
+      requireUntouched(bound, low, high, opcode == Instruction::And && !isUniform);
     } else if (isUniform) {
-      require(builder.CreateICmpEQ(atLow, applyTo(operation, high)));
+      builder.require(builder.CreateICmpEQ(atLow, applyTo(operation, moving, high)));
     } else {
-      require(builder.CreateICmpEQ(builder.CreateSub(applyTo(operation, high), atLow),
-                                   builder.CreateSub(high, low)));
+      builder.require(
+          builder.CreateICmpEQ(builder.CreateSub(applyTo(operation, moving, high), atLow),
+                               builder.CreateSub(high, low)));
     }
     return isUniform ? atLow : builder.CreateAdd(moving, builder.CreateSub(atLow, low));
   }
 
   /// Whether an `and` is meant to test or keep high bits, and not to take a remainder.
-  bool selectsHighBits(const BinaryOperator& operation) const {
+  static bool selectsHighBits(const BinaryOperator& operation, const Value* bound) {
     if (auto* constant = dyn_cast<ConstantInt>(bound)) return !constant->getValue()[0];
     return match(bound, m_Neg(m_Value())) || match(bound, m_Shl(m_Value(), m_Value())) ||
            all_of(operation.users(), IsaPred<ICmpInst>);
   }
 
   /// Requires the bound to be all ones, or all zeros, in the bits that change along the row.
-  void requireUntouched(Value* low, Value* high, bool ones) {
+  void requireUntouched(Value* bound, Value* low, Value* high, bool ones) {
     Value* changing =
         builder.CreateLShr(Constant::getAllOnesValue(low->getType()),
                            builder.CreateBinaryIntrinsic(
                                Intrinsic::ctlz, builder.CreateXor(low, high), builder.getTrue()));
-    require(
+    builder.require(
         builder.CreateIsNull(builder.CreateAnd(ones ? builder.CreateNot(bound) : bound, changing)));
   }
 
   /// Whether a row fits in the stretch over which the result is simple. Narrows the tile if need
   /// be.
-  bool fitsPeriod(unsigned opcode, const APInt& constant) {
+  bool fitsPeriod(unsigned opcode, int64_t stride, const APInt& constant) {
     uint64_t period;
     if (opcode == Instruction::LShr || opcode == Instruction::AShr)
       period = uint64_t(1) << constant.getLimitedValue(32);
@@ -274,7 +273,7 @@ private:
     else
       period = constant.abs().getLimitedValue(UINT32_MAX) / (constant.isPowerOf2() ? 1 : 4);
 
-    uint64_t width = bit_floor(period / std::abs(shapes.of(moving).stride()));
+    uint64_t width = bit_floor(period / std::abs(stride));
     if (width < lanes) return false;
     widest = std::min<uint64_t>(widest, width);
     return true;
@@ -287,105 +286,27 @@ private:
   }
 
   Value* expectUniform(Instruction& condition) {
-    if (isPastHorizon(condition)) return nullptr;
+    if (builder.isPastHorizon(condition)) return nullptr;
     builder.SetInsertPoint(&condition);
     Value* holds = builder.Insert(condition.clone());
     Value* somewhere = emit(builder, Marker::Any, holds);
-    require(builder.CreateXor(somewhere, emit(builder, Marker::Any, builder.CreateNot(holds))));
+    builder.require(
+        builder.CreateXor(somewhere, emit(builder, Marker::Any, builder.CreateNot(holds))));
     return somewhere;
   }
 
-  Value* applyTo(const Instruction& instruction, Value* operand) {
+  Value* applyTo(const Instruction& instruction, Value* moving, Value* operand) {
     Instruction* copy = instruction.clone();
     copy->replaceUsesOfWith(moving, operand);
     copy->dropPoisonGeneratingFlags();
     return builder.Insert(copy);
   }
 
-  void require(Value* condition) { emit(builder, Marker::Require, condition); }
-
-  bool canCheckLinear(const Value* value, unsigned depth) const {
-    if (shapes.of(value).isExact()) return true;
-    auto* instruction = cast<Instruction>(value);
-    return depth > 0 && isa<BinaryOperator, CastInst>(instruction) &&
-           value->getType()->isIntegerTy() &&
-           all_of(instruction->operands(), [&](Value* v) { return canCheckLinear(v, depth - 1); });
-  }
-
-  /// Requires that the moving value does not wrap, and returns its least and its greatest.
-  std::pair<Value*, Value*> requireLinear(bool isSigned) {
-    requireExact(moving);
-    Value *low = emit(builder, Marker::FirstLane, moving),
-          *high = emit(builder, Marker::LastLane, moving);
-    if (shapes.of(moving).stride() < 0) std::swap(low, high);
-    require(isSigned ? builder.CreateICmpSLE(low, high) : builder.CreateICmpULE(low, high));
-    return {low, high};
-  }
-
-  /// Each step on the way is checked, since two wraps could cancel in the last lane alone.
-  void requireExact(Value* value) {
-    Shape shape = shapes.of(value);
-    if (shape.isExact()) return;
-    for (Value* operand : cast<Instruction>(value)->operands()) requireExact(operand);
-    Value* steps = builder.CreateSub(emit(builder, Marker::Width), builder.getInt64(1));
-    Value* span = builder.CreateTrunc(builder.CreateMul(steps, builder.getInt64(shape.stride())),
-                                      value->getType());
-    Value* first = emit(builder, Marker::FirstLane, value);
-    require(builder.CreateICmpEQ(builder.CreateAdd(first, span),
-                                 emit(builder, Marker::LastLane, value)));
-  }
-
-  bool isPastHorizon(const Instruction& instruction) const {
-    return order.precedes(horizon, instruction);
-  }
-
-  /// Points the builder at a place for checks on the operands: just before their user, or if that
-  /// is too late, in the entry block.
-  bool placeChecks(Instruction& user, ArrayRef<Value*> operands) {
-    if (!isPastHorizon(user)) {
-      builder.SetInsertPoint(&user);
-      return true;
-    }
-    Instruction* early =
-        horizon.getParent()->isEntryBlock() ? &horizon : order.blocks().front()->getTerminator();
-    if (!all_of(operands, [&](Value* v) { return canMove(v, *early, deepestChain); })) return false;
-    for (Value* operand : operands) move(operand, *early);
-    builder.SetInsertPoint(early);
-    return true;
-  }
-
-  static Instruction* ifLater(Value* value, const Instruction& place) {
-    auto* instruction = dyn_cast<Instruction>(value);
-    bool isEarlier = instruction && instruction->getParent() == place.getParent() &&
-                     instruction->comesBefore(&place);
-    return isEarlier ? nullptr : instruction;
-  }
-
-  bool canMove(Value* value, const Instruction& place, unsigned depth) const {
-    Instruction* instruction = ifLater(value, place);
-    return !instruction ||
-           (depth > 0 && !replacements.contains(instruction) && !instruction->mayReadFromMemory() &&
-            isSafeToSpeculativelyExecute(instruction) &&
-            all_of(instruction->operands(),
-                   [&](Value* v) { return canMove(v, place, depth - 1); }));
-  }
-
-  static void move(Value* value, Instruction& place) {
-    if (Instruction* instruction = ifLater(value, place)) {
-      for (Value* operand : instruction->operands()) move(operand, place);
-      instruction->moveBefore(place.getIterator());
-    }
-  }
-
   const BlockOrder& order;
-  Instruction& horizon;
   Shapes shapes, rowShapes;
-  IRBuilder<> builder;
+  CheckBuilder builder;
   unsigned lanes;
   unsigned& widest;
-  /// Made at the end of the round, since the shapes know nothing of the new values.
-  MapVector<Instruction*, Value*> replacements;
-  Value *moving = nullptr, *bound = nullptr;
 };
 
 /// Past this, a tile cannot be given up, or has done too much work to throw away.

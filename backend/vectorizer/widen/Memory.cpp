@@ -1,7 +1,7 @@
 #include "vectorizer/widen/Memory.h"
 
 #include "passes/Primitives.h"
-#include "vectorizer/analysis/Accesses.h"
+#include "vectorizer/widen/Addresses.h"
 #include "vectorizer/widen/Transpose.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -28,17 +28,14 @@ bool isOnlyTakenApart(const LoadInst& load) {
 }
 
 /// One load or store, in one part of the tile.
-class Access {
+class Access : PartAddresses {
 public:
   Access(TileBuilder& builder, Instruction& instruction, Part part)
-      : b(builder), instruction(instruction), part(part), lanes(builder.tile.lanes),
-        address(getLoadStorePointerOperand(&instruction)), type(getLoadStoreType(&instruction)),
+      : PartAddresses(builder, instruction, part), instruction(instruction),
         element(type->getScalarType()), elements(elementsOf(type)),
         elementSize(instruction.getDataLayout().getTypeStoreSize(element)),
         alignment(commonAlignment(getLoadStoreAlignment(&instruction), elementSize)),
-        pattern(patternOf(instruction, builder.shapes)),
-        stride(trustedStride(builder.shapes.of(address))),
-        likelyIndex(stride ? nullptr : likelyContiguousIndex(instruction, builder.shapes)) {}
+        pattern(patternOf(instruction, builder.shapes)) {}
 
   Value* loadRecords() {
     if (likelyIndex)
@@ -49,18 +46,18 @@ public:
       return inLaneOrder(loadRun(runStart(), b.wideType(type), runMask()));
     if (pattern == AccessPattern::Spaced && !b.isMasked()) return loadSpaced();
     if (pattern == AccessPattern::Spaced && canMask(elementSize)) return loadSpacedMasked();
-    if (!b.isMasked()) return loadEachLane(true);
+    if (!b.isMasked()) return loadAllLanes();
 
     if (pattern == AccessPattern::Contiguous)
       return b.choose(
           allActive(), [&] { return inLaneOrder(loadRun(runStart(), b.wideType(type), nullptr)); },
-          [&] { return loadEachLane(false); });
+          [&] { return loadActiveLanes(); });
     if (Type* word = asOneWord(); word && b.unit.hasMaskedMoves)
       return b.CreateBitCast(
           annotate(b.CreateMaskedGather(word, b.vector(address, part), alignment, b.mask(part),
                                         Constant::getNullValue(word))),
           b.wideType(type));
-    return concatenate(map_to_vector(laneAddresses(), [&](Value* at) { return load(type, at); }));
+    return loadAllLanes();
   }
 
   Fields loadFields() {
@@ -129,10 +126,6 @@ private:
     return annotate(b.CreateAlignedStore(value, at, alignment, instruction.isVolatile()));
   }
 
-  Value* offset(Value* at, int64_t bytes) {
-    return bytes == 0 ? at : b.CreatePtrAdd(at, b.getInt64(bytes));
-  }
-
   bool canMask(unsigned size) const {
     return isMaskFree() || (b.unit.hasMaskedMoves && size % 4 == 0);
   }
@@ -171,61 +164,6 @@ private:
     return FixedVectorType::get(elements == 1 ? element : b.getIntNTy(8 * size), lanes);
   }
 
-  /// The lane from which a stride counts. It holds between active lanes only, since the index of
-  /// another may have wrapped.
-  Lane anchor() {
-    if (b.isMasked()) return b.firstActive(part.row);
-    return {part.row, {}, b.getInt32(isStrideKnown() ? 0 : part.chunk * lanes)};
-  }
-
-  /// As opposed to found at run time, for this part alone.
-  bool isStrideKnown() const { return trustedStride(b.shapes.of(address)).has_value(); }
-
-  /// The address with another value in the place of its index.
-  Value* addressWith(Value* from, Value* index, Value* replacement) {
-    if (from == index) return replacement;
-    if (b.shapes.isUniform(from)) return b.scalar(from, part.row);
-    return b.copyWrapping(*cast<Instruction>(from),
-                          [&](Value* v) { return addressWith(v, index, replacement); });
-  }
-
-  /// Where the row's first lane would be, were it active.
-  Value* firstAddress() {
-    Shape shape = b.shapes.of(address);
-    if (shape.isExact()) return b.scalar(address, part.row);
-
-    // An index into a buffer of half the trusted size is small, so a large one has wrapped below 0.
-    if (auto indexed = asIndexed(address, b.shapes); indexed && indexed->isInBounds &&
-                                                     isStrideKnown() && b.isMasked() &&
-                                                     b.assumesSmallBuffers) {
-      Value* index = b.scalar(indexed->index, part.row);
-      unsigned bits =
-          std::min(b.shapes.of(indexed->index).bits(), index->getType()->getIntegerBitWidth());
-      return addressWith(address, indexed->index,
-                         b.CreateSExt(b.CreateTrunc(index, b.getIntNTy(bits)), index->getType()));
-    }
-    Lane from = anchor();
-    Value* back = b.CreateMul(b.CreateZExt(from.index, b.getInt64Ty()), b.getInt64(-*stride));
-    Value* at = b.at(address, from);
-    return match(back, m_Zero()) ? at : b.CreatePtrAdd(at, back);
-  }
-
-  /// Of a lane of this part.
-  Value* stridedAddress(unsigned lane) {
-    return offset(firstAddress(), *stride * (part.chunk * lanes + lane));
-  }
-
-  Value* countsUp() {
-    Lane from = anchor();
-    Type* integer = likelyIndex->getType();
-    Value* first = b.CreateSub(b.at(likelyIndex, from), b.CreateZExt(from.index, integer));
-    Value* expected =
-        b.CreateAdd(b.CreateVectorSplat(lanes, first), b.laneSteps(integer, part.chunk, 1));
-    Value* differs = b.CreateICmpNE(b.vector(likelyIndex, part), expected);
-    if (b.isMasked()) differs = b.CreateLogicalAnd(b.mask(part), differs);
-    return b.CreateIsNull(b.bitsOf(differs));
-  }
-
   Access asFoundScattered() const {
     Access found = *this;
     found.likelyIndex = nullptr;
@@ -239,21 +177,6 @@ private:
     return found;
   }
 
-  /// Those of inactive lanes lead to a harmless place.
-  SmallVector<Value*> laneAddresses() {
-    Value* safe = nullptr;
-    if (b.isMasked()) {
-      Value* harmless = b.CreateAddrSpaceCast(b.newSlot(type), address->getType());
-      safe = b.CreateSelect(b.mask(part), b.vector(address, part),
-                            b.CreateVectorSplat(lanes, harmless));
-    }
-    Value* first = stride && !safe ? stridedAddress(0) : nullptr;
-    return to_vector(map_range(seq(lanes), [&](unsigned lane) {
-      if (safe) return b.CreateExtractElement(safe, lane);
-      return first ? offset(first, *stride * lane) : b.at(address, b.lane(part, lane));
-    }));
-  }
-
   Value* concatenate(ArrayRef<Value*> values) {
     if (type->isVectorTy()) return concatenateVectors(b, values);
     Value* result = PoisonValue::get(b.wideType(type));
@@ -262,10 +185,12 @@ private:
     return result;
   }
 
-  Value* loadEachLane(bool unrolled) {
-    if (!unrolled)
-      return b.forEachLane(part, type, false,
-                           [&](Lane lane) { return load(type, b.at(address, lane)); });
+  Value* loadActiveLanes() {
+    return b.forEachLane(part, type, false,
+                         [&](Lane lane) { return load(type, b.at(address, lane)); });
+  }
+
+  Value* loadAllLanes() {
     // Short vectors travel as one integer each, not element by element.
     Type* word = asOneWord();
     if (!word || elements == 1)
@@ -276,7 +201,7 @@ private:
     return b.CreateBitCast(words, b.wideType(type));
   }
 
-  void storeEachLane(Value* value) {
+  void storeActiveLanes(Value* value) {
     b.forEachLane(part, b.getVoidTy(), false, [&](Lane lane) {
       Value* stored = b.at(value, lane);
       return store(stored, b.at(address, lane));
@@ -317,7 +242,7 @@ private:
     Value* start = runStart();
     auto whole = [&] { return store(run, start); };
     auto masked = [&]() -> Value* {
-      if (!canMask(elements * elementSize)) return storeEachLane(value), nullptr;
+      if (!canMask(elements * elementSize)) return storeActiveLanes(value), nullptr;
       Type* moved = maskedType(run->getType());
       return annotateMasked(b.CreateMaskedStore(b.CreateBitCast(run, moved), start, alignment,
                                                 spread(runMask(), moved)));
@@ -370,17 +295,11 @@ private:
     return to_vector(map_range(sources, [&](Value* source) { return b.vector(source, part); }));
   }
 
-  TileBuilder& b;
   Instruction& instruction;
-  Part part;
-  unsigned lanes;
-  Value* address;
-  Type *type, *element;
+  Type* element;
   unsigned elements, elementSize;
   Align alignment;
   AccessPattern pattern;
-  std::optional<int64_t> stride;
-  Value* likelyIndex;
 };
 
 } // namespace

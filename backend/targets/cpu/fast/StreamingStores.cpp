@@ -72,6 +72,7 @@ void markStreamingStores(Function& interior, unsigned tileSize) {
   MapVector<const Value*, SmallVector<StoreInst*>> storesTo;
   SmallPtrSet<const Value*, 8> usedOtherwise;
   for (Instruction& access : instructions(interior)) {
+    if (access.isAtomic() || access.isVolatile()) return; // Another group may be watching.
     if (!access.mayReadOrWriteMemory()) continue;
     auto* store = dyn_cast<StoreInst>(&access);
     if (store && store->hasMetadata(vectorizer::wholeRunMetadata) &&
