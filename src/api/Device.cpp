@@ -20,8 +20,9 @@ Partitioning readPartitioning(const Device& device, const cl_device_partition_pr
 
   if (list[0] == CL_DEVICE_PARTITION_EQUALLY) {
     require(list[1] > 0, CL_INVALID_VALUE, "a sub-device cannot have {} compute units", list[1]);
-    require(list[1] < units, CL_DEVICE_PARTITION_FAILED,
-            "a sub-device of {} compute units is no smaller than the device's {}", list[1], units);
+    require(list[1] <= units, CL_INVALID_DEVICE_PARTITION_COUNT,
+            "a sub-device of {} compute units is larger than the device's {}", list[1], units);
+    require(list[1] < units, CL_DEVICE_PARTITION_FAILED, "the one part would be the whole device");
     return {std::vector<unsigned>(units / list[1], list[1]), {list[0], list[1], 0}};
   }
 

@@ -65,6 +65,9 @@ TEST_P(Devices, SplitIntoPartsThatRunKernels) {
             CL_INVALID_DEVICE_PARTITION_COUNT);
   const cl_device_partition_property whole[] = {CL_DEVICE_PARTITION_EQUALLY, parts, 0};
   EXPECT_EQ(clCreateSubDevices(device, whole, 0, nullptr, nullptr), CL_DEVICE_PARTITION_FAILED);
+  const cl_device_partition_property larger[] = {CL_DEVICE_PARTITION_EQUALLY, parts + 1, 0};
+  EXPECT_EQ(clCreateSubDevices(device, larger, 0, nullptr, nullptr),
+            CL_INVALID_DEVICE_PARTITION_COUNT);
 
   const std::vector<cl_device_partition_property> singly{CL_DEVICE_PARTITION_EQUALLY, 1, 0};
   std::vector<cl_device_id> devices(parts);
