@@ -41,30 +41,30 @@ constexpr std::array<std::string_view, 5> standards{"CL1.0", "CL1.1", "CL1.2", "
 
 bool isSpace(char c) { return std::string_view(" \t\n\v\f\r").find(c) != std::string_view::npos; }
 
-/// Quotes group, and are dropped. A backslash escapes a quote, a space or itself, and otherwise
-/// stays.
+/// Double quotes group, and are dropped. Single ones are text, as in -DSEPARATOR=','. A backslash
+/// escapes a quote, a space or itself, and otherwise stays.
 std::vector<std::string> splitWords(std::string_view text) {
   std::vector<std::string> words;
   bool inWord = false;
-  char quote = 0;
+  bool quoted = false;
   for (size_t i = 0; i < text.size(); ++i) {
     char c = text[i];
-    if (!quote && isSpace(c)) {
+    if (!quoted && isSpace(c)) {
       inWord = false;
       continue;
     }
     if (!inWord) words.emplace_back();
     inWord = true;
     char next = i + 1 < text.size() ? text[i + 1] : '\0';
-    bool escapable = next == '"' || next == '\\' || (!quote && (next == '\'' || next == ' '));
-    if (c == '\\' && quote != '\'' && escapable)
+    bool escapable = next == '"' || next == '\\' || (!quoted && (next == '\'' || next == ' '));
+    if (c == '\\' && escapable)
       words.back() += text[++i];
-    else if (quote ? c == quote : c == '"' || c == '\'')
-      quote = quote ? '\0' : c;
+    else if (c == '"')
+      quoted = !quoted;
     else
       words.back() += c;
   }
-  if (quote) throw InvalidOptions(std::string("the options lack a closing ") + quote);
+  if (quoted) throw InvalidOptions("the options lack a closing \"");
   return words;
 }
 

@@ -106,12 +106,16 @@ TEST_P(Programs, NameWhatCannotRun) {
 TEST_P(Programs, TakeEveryStandardOption) {
   cl_program program = build(
       storing("A + sizeof B + __FAST_RELAXED_MATH__ * 1000 + sizeof(1.0) + __OPENCL_C_VERSION__"),
-      R"text(-D A="(10 + 10)" -DB='"x y"' -cl-std=CL3.0 -cl-single-precision-constant
+      R"text(-D A="(10 + 10)" -DB="\"x y\"" -cl-std=CL3.0 -cl-single-precision-constant
          -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt -cl-opt-disable
          -cl-strict-aliasing -cl-uniform-work-group-size -cl-no-subgroup-ifp -cl-mad-enable
          -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only
          -cl-fast-relaxed-math -cl-kernel-arg-info -Werror -g)text");
   EXPECT_EQ(resultOf(program), 20 + 4 + 1000 + 4 + 300);
+}
+
+TEST_P(Programs, KeepApostrophesInOptions) {
+  EXPECT_EQ(resultOf(build(storing("DIGIT"), "-I /home/o'brien -DDIGIT='1'")), '1');
 }
 
 TEST_P(Programs, RefuseOptionsByName) {
