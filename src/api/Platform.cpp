@@ -25,6 +25,11 @@ std::vector<std::unique_ptr<drivers::Device>> discoverDevices() {
   // After the CPU, which any debugger can enter, and so is the default.
   if (isWanted("cuda"))
     for (auto& gpu : cuda::createDevices()) devices.push_back(std::move(gpu));
+  if (devices.empty())
+    log::announce(log::Level::Warning, log::Category::Device,
+                  fmt::format("no device is of the kind \"{}\" (kinds are cpu and cuda); `cruller "
+                              "doctor` says what is usable",
+                              settings().devices));
   return devices;
 }
 

@@ -130,7 +130,8 @@ int main(int argc, char** argv) {
   }
 
   try {
-    log::start();
+    // An application's driver reads the settings itself, and would repeat every complaint.
+    if (!app.get_subcommands().front()->get_option_no_throw("APP")) log::start();
     return action();
   } catch (const std::exception& error) {
     fmt::print(stderr, "cruller: {}\n", error.what());

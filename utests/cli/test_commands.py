@@ -71,7 +71,18 @@ def test_endless_builds_fail_with_their_limit(cruller):
 def test_run_passes_arguments_and_status(cruller):
     assert cruller("run", "--", "sh", "-c", 'echo "$1"; exit 3', "sh", "--device a", status=3) == (
         "--device a\n")
-    assert "cannot run absent" in cruller("run", "--", "absent", status=127)
+    assert "cannot run ./absent" in cruller("run", "--", "./absent", status=127)
+
+
+def test_run_reports_a_bad_setting_once(cruller):
+    output = cruller("run", "--", "clinfo", "--list", CRULLER_THREADS="many")
+    assert output.count("ignoring CRULLER_THREADS=many") == 1
+
+
+def test_run_says_why_no_device_is_offered(cruller):
+    for kind in ("cuda", "gpu"):
+        assert f'no device is of the kind "{kind}"' in cruller(
+            "run", "--", "clinfo", "--list", CRULLER_DEVICES=kind, CUDA_VISIBLE_DEVICES="")
 
 
 def test_a_moved_tree_works_and_doctor_says_what_it_lacks(cruller):
