@@ -142,8 +142,9 @@ static void leaveGatedFill(void) {
   cl_event gate = clCreateUserEvent(context, NULL);
   cl_command_queue second = clCreateCommandQueue(context, device, 0, NULL);
   cl_mem buffer = clCreateBuffer(context, 0, 64, NULL, NULL);
-  check(clEnqueueFillBuffer(second, buffer, "", 1, 0, 64, 1, &gate, NULL));
-  check(clEnqueueMarkerWithWaitList(second, 0, NULL, NULL));
+  cl_event fill;
+  check(clEnqueueFillBuffer(second, buffer, "", 1, 0, 64, 1, &gate, &fill));
+  check(clEnqueueMarkerWithWaitList(second, 1, &fill, NULL));
 }
 
 static void makeMistake(void) { clCreateKernel(program, "no_such_kernel", NULL); }

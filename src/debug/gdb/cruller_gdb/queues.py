@@ -34,7 +34,9 @@ def pending() -> list[Command]:
     while record:
         record, _, number, status, queue, name, waits, count = inferior.read_words(record, 8)
         events = inferior.read_words(waits, 2 * count)
-        unmet = tuple(other for other, state in zip(events[::2], events[1::2]) if _status(state))
+        # The queue's order and the wait list may both name an event.
+        distinct = dict(zip(events[1::2], events[::2]))
+        unmet = tuple(other for state, other in distinct.items() if _status(state))
         commands.append(
             Command(number, queue, inferior.read_text(name), _status(status) or "done", unmet))
     return sorted(commands, key=lambda command: command.number)
