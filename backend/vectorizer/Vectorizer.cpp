@@ -47,7 +47,7 @@ std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes
 
 } // namespace
 
-std::optional<std::string> Vectorizer::obstacleIn(Function& function) {
+std::optional<std::string> Vectorizer::obstacleIn(Function& function) const {
   if (const Instruction* instruction = findUnsupported(function))
     return formatv("{0}there is no vector form of this `{1}`", placeOf(*instruction),
                    instruction->getOpcodeName());
@@ -55,6 +55,10 @@ std::optional<std::string> Vectorizer::obstacleIn(Function& function) {
   for (const Loop* loop : order.loops().getLoopsInPreorder())
     if (const Instruction* lock = findSpinLock(*loop))
       return placeOf(*lock) + "this loop may wait for another work-item";
+
+  CostModel model(order, orientation, unit);
+  if (model.isVectorisedByHand() && model.cyclesPerItem({1}) < model.cyclesPerItem({2}))
+    return "the vectors of one work-item already fill the registers";
   return std::nullopt;
 }
 

@@ -19,8 +19,8 @@ public:
   Vectorizer(passes::Optimizer& optimizer, VectorUnit unit, Orientation orientation)
       : optimizer(optimizer), unit(unit), orientation(orientation) {}
 
-  /// Why the function, which has been through prepare(), cannot be vectorised, if it cannot.
-  static std::optional<std::string> obstacleIn(llvm::Function& function);
+  /// Why the function, which has been through prepare(), is better left as it is, if it is.
+  std::optional<std::string> obstacleIn(llvm::Function& function) const;
 
   /// See CostModel::wastesEmptyLanes.
   bool wastesEmptyLanes(llvm::Function& function) const;

@@ -14,14 +14,15 @@ from .results import Results, ratios
 
 ROOT = Path(__file__).resolve().parents[2]
 EVERYTHING = ["kernels", "builds", "process", "launches", "transfers"]
+APPLICATIONS = ["applications"]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     add = parser.add_argument
     add("names", nargs="*", metavar="NAME", default=["kernels"],
-        help=f"a benchmark, with wildcards; one of {', '.join(EVERYTHING)}; or all "
-        "(default: kernels)")
+        help=f"a benchmark, with wildcards; one of {', '.join(EVERYTHING)}; all of these; "
+        "or applications (default: kernels)")
     add("--drivers", type=lambda text: text.split(","), metavar="A,B",
         help=f"of {', '.join(drivers.NAMES)} (default: all that suit the device)")
     add("--device", choices=["cpu", "gpu"], default="cpu")
@@ -45,8 +46,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if "all" in arguments.names:
         arguments.names = EVERYTHING
-    if arguments.publish and (arguments.reuse or arguments.names != EVERYTHING):
-        parser.error("--publish needs a fresh run of 'all'")
+    if arguments.publish and (arguments.reuse or arguments.names not in (EVERYTHING, APPLICATIONS)):
+        parser.error("--publish needs a fresh run of 'all' or of 'applications'")
     return arguments
 
 
@@ -66,7 +67,7 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> Results:
     results = Results(describe_machine(), arguments.scale)
     comparison = Comparison(build, scratch, found, command, results)
 
-    if names := [name for name in arguments.names if name not in ("builds", "process")]:
+    if names := [n for n in arguments.names if n not in ("builds", "process", *APPLICATIONS)]:
         listing = subprocess.check_output([*command, "--list", *names], text=True)
         groups = dict(map(str.split, listing.splitlines()))
         for group in dict.fromkeys(groups.values()):
@@ -77,18 +78,21 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> Results:
             comparison.measure_cold_builds()
         if "process" in arguments.names:
             comparison.measure_process()
+        if "applications" in arguments.names:
+            comparison.measure_applications()
     return results
 
 
-def publish(results: Results, device: str) -> None:
-    """Replaces what lies between this device's pair of markers in the manual."""
+def publish(results: Results, section: str) -> None:
+    """Replaces what lies between this section's pair of markers in the manual."""
     if not ratios(results.rows, results.peers()):
         sys.exit("--publish needs figures from Cruller and a peer")
-    page, picture = ROOT / "docs/performance.md", f"performance-{device}.svg"
-    marker = f"<!-- {device} figures -->"
+    page, picture = ROOT / "docs/performance.md", f"performance-{section}.svg"
+    marker = f"<!-- {section} figures -->"
     before, _, after = page.read_text().split(marker)
     page.write_text(f"{before}{marker}\n{report.for_manual(results, picture)}\n{marker}{after}")
-    page.with_name(picture).write_text(chart.draw(results))
+    if "kernels" in results.groups():
+        page.with_name(picture).write_text(chart.draw(results))
 
 
 def main() -> None:
@@ -111,7 +115,7 @@ def main() -> None:
     if scalar and arguments.require_vectorised:
         sys.exit(f"not vectorised: {', '.join(scalar)}")
     if arguments.publish:
-        publish(results, arguments.device)
+        publish(results, "application" if arguments.names == APPLICATIONS else arguments.device)
 
 
 try:

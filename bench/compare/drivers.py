@@ -38,6 +38,12 @@ class Driver:
             "OCL_ICD_VENDORS": f"{self.vendors}/",
         }
 
+    def for_applications(self, cache: Path) -> dict[str, str]:
+        """Keeps their own caches apart. A peer needs the C++ library that it came with."""
+        library = self.vendors.parents[2] / "lib/libstdc++.so.6"
+        preload = {"LD_PRELOAD": str(library)} if self.name in ("intel", "pocl") else {}
+        return {"XDG_CACHE_HOME": str(cache), "XDG_DATA_HOME": str(cache), **preload}
+
 
 def user_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cruller-bench"

@@ -1,6 +1,7 @@
 """Takes the measurements. The drivers take turns at each, so all see the same machine."""
 
 import json
+import os
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager
@@ -8,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
 
-from .drivers import Driver
+from .drivers import Driver, user_cache
 from .results import Outcome, Results, Row
-from .runner import Runner
+from .runner import Runner, parse
 
 #: The first is a process's first program, and the others are its later ones.
 COLD_BUILDS = [
@@ -20,6 +21,8 @@ COLD_BUILDS = [
 #: The runner's figure for the time from source to the first result.
 FROM_SOURCE = 1
 PROCESS_RUNS = 5
+#: Modules of bench/applications.
+APPLICATIONS = ["hashcat", "clblast", "darktable", "pyopencl_algorithms", "opencv"]
 
 
 @dataclass
@@ -85,3 +88,27 @@ class Comparison:
                     duration = Outcome(memory.status, elapsed, "ms", memory.reason)
                     self.record("process time", "process_time", runner, duration)
                     self.record("process memory", "peak_memory", runner, memory)
+
+    def measure_applications(self) -> None:
+        for application in APPLICATIONS:
+            for driver in self.drivers:
+                self.results.drivers.setdefault(driver.name, self.describe(driver))
+                # The peers take minutes to build these kernels, and do not change between runs.
+                kept = self.scratch if driver.name == "cruller" else user_cache()
+                cache = kept / "applications" / driver.name
+                cache.mkdir(parents=True, exist_ok=True)
+                environment = driver.environment(cache) | driver.for_applications(cache)
+                environment["PYTHONPATH"] = os.path.dirname(os.path.dirname(__file__))
+                run = subprocess.run(["/usr/bin/python3", "-B", "-m", "applications", application],
+                                     env=environment, capture_output=True, text=True)
+                outcomes = {line.split()[0]: parse(line) for line in run.stdout.splitlines()}
+                if run.returncode != 0:
+                    outcomes[application] = Outcome("FAILED", reason=run.stderr[-400:])
+                for name, outcome in outcomes.items():
+                    row = self.results.rows.setdefault(name, Row("applications"))
+                    row.record(driver.name, outcome)
+
+    def describe(self, driver: Driver) -> str:
+        runner = Runner(self.command, driver, self.scratch)
+        runner.stop()
+        return runner.description

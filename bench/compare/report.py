@@ -84,6 +84,7 @@ def for_terminal(results: Results) -> str:
 def for_manual(results: Results, chart: str) -> str:
     drivers = "\n".join(f"- {description}" for description in results.drivers.values())
     parts = [f"Measured on {results.machine}, at scale {results.scale}, with:", drivers]
-    parts += [markdown(summary_table(results)), f"![Each kernel's speed on Cruller]({chart})"]
+    if "kernels" in results.groups():
+        parts += [markdown(summary_table(results)), f"![Each kernel's speed on Cruller]({chart})"]
     parts += [markdown(group_table(results, *group)) for group in results.groups().items()]
     return "\n\n".join(parts)

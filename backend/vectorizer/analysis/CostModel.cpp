@@ -225,6 +225,15 @@ bool CostModel::wastesEmptyLanes() const {
   return eachLane > all / 2;
 }
 
+bool CostModel::isVectorisedByHand() const {
+  double balance = 0;
+  for (const Span& span : spans)
+    for (const Operation& operation : span.operations)
+      if (operation.kind != Operation::Scalar)
+        balance += span.weight * operation.cost * (operation.bits >= 8 * unit.bytes() ? 1 : -2);
+  return balance > 0;
+}
+
 double CostModel::hotCodeSize(Tile tile) const {
   double most = 0;
   for (const Span& span : spans) {

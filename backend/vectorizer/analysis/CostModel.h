@@ -26,6 +26,9 @@ public:
   /// and long enough to matter.
   bool wastesEmptyLanes() const;
 
+  /// Whether most of the work is on vectors that fill a register in one work-item.
+  bool isVectorisedByHand() const;
+
   bool rowsDiverge() const { return rowShapes.hasDivergence(); }
 
 private:

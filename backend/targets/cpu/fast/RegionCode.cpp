@@ -92,7 +92,7 @@ Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& opti
         argument.addAttr(Attribute::NoAlias);
       passes::simplifyMemory(copy, optimizer);
       vectorizer::prepare(copy, optimizer);
-      if (bufferStoresInLoops(copy) < stores && !vectorizer::Vectorizer::obstacleIn(copy)) {
+      if (bufferStoresInLoops(copy) < stores && !vectorizer::findUnsupported(copy)) {
         code.assumedDisjoint = std::move(pairs);
         return copy;
       }
@@ -118,7 +118,7 @@ RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
   if (limits.width == 1)
     return {.scalar = &region, .obstacle = "its work-groups are one work-item wide"};
   vectorizer::prepare(region, optimizer);
-  if (std::optional<std::string> obstacle = vectorizer::Vectorizer::obstacleIn(region))
+  if (std::optional<std::string> obstacle = vectorizer.obstacleIn(region))
     return {.scalar = &region, .obstacle = *obstacle};
 
   RegionCode code;

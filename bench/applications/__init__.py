@@ -1,0 +1,1 @@
+"""Times real OpenCL programs on the only platform that the loader offers."""
