@@ -18,3 +18,5 @@ config.environment["PATH"] = os.pathsep.join(
      os.environ["PATH"]])
 if shutil.which("ptxas", path=config.environment["PATH"]):
     config.available_features.add("ptxas")
+# The checkout's path may hold spaces.
+config.substitutions += [(name, f'"{name}"') for name in ("%s", "%t")]
