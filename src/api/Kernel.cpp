@@ -204,6 +204,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
                           void* value, size_t* size) {
   return api::call([&] {
     const ArgumentInfo& argument = argumentAt(api::get(kernel), index);
+    require(api::get(kernel).program().offersArgumentInfo(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+            "the kernel's program was built without -cl-kernel-arg-info");
     api::InfoWriter out(capacity, value, size);
     switch (name) {
     case CL_KERNEL_ARG_NAME: return out.write(argument.name);

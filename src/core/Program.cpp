@@ -162,6 +162,13 @@ size_t Program::indexOf(const Device& device) const {
   return found - devices_.begin();
 }
 
+bool Program::offersArgumentInfo() const {
+  std::lock_guard lock(mutex_);
+  return !source_ || std::ranges::any_of(builds_, [](const Build& build) {
+    return build.executable && binary::BuildOptions::parse(build.options).kernelArgInfo;
+  });
+}
+
 Program::Build Program::lastBuild(const Device& device) const {
   std::lock_guard lock(mutex_);
   const Build& own = builds_[indexOf(device)];

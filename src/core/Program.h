@@ -66,6 +66,9 @@ public:
   /// Throws CL_INVALID_DEVICE for a device that is not the program's.
   Build lastBuild(const Device& device) const;
 
+  /// False for one that was built from source without -cl-kernel-arg-info.
+  bool offersArgumentInfo() const;
+
   /// Null if the program was built neither for this device nor for one that it is a part of. Takes
   /// no lock, so the caller holds a KernelUse.
   const Executable* executable(const Device& device) const;

@@ -137,8 +137,11 @@ TEST_P(Kernels, KeepLocalArgumentsApartAndAligned) {
 }
 
 TEST_P(Kernels, DescribeTheirArguments) {
-  cl_kernel kernel = makeKernel("kernel void k(global const float4* restrict in, constant uint* "
-                                "table, write_only image2d_t out) {}");
+  const char* source = "kernel void k(global const float4* restrict in, constant uint* "
+                       "table, write_only image2d_t out) {}";
+  EXPECT_EQ(clGetKernelArgInfo(makeKernel(source), 0, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+  cl_kernel kernel = make(clCreateKernel, build(source, "-cl-kernel-arg-info"), "k");
   auto number = [&](cl_uint index, cl_uint name) {
     return info<cl_uint>(clGetKernelArgInfo, kernel, index, name);
   };
