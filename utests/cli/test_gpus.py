@@ -48,7 +48,8 @@ TWO_NVIDIA_NODES = node("nvidiactl", 255) + node("nvidia0", 0) + node("nvidia3",
 def machine(cruller):
     def run(devices, *words, **settings):
         cruller.write("machine", devices)
-        return cruller(*words, before=["umockdev-run", "-d", "machine", "--"],
+        # Without CHARSET, umockdev-run refuses a path with accents.
+        return cruller(*words, before=["umockdev-run", "-d", "machine", "--"], CHARSET="UTF-8",
                        LD_LIBRARY_PATH=str(cruller.build_folder / "utests/cli"), **settings)
     return run
 
