@@ -150,6 +150,16 @@ def test_breaking_on_errors(shared):
         ["at barrier", shared.place("one barrier")], ["running", shared.place("other barrier")]]
 
 
+def test_a_barrier_missed_by_returning_and_a_breakpoint_out_of_range(own):
+    (own.folder / "k.cl").write_text(
+        "kernel void early(global int* out) {\n  if (get_global_id(0) == 2) return;\n"
+        "  barrier(CLK_LOCAL_MEM_FENCE);\n}")
+    t = own.debug("build=k.cl early:4:4", "cl break errors", "run", "delete",
+                  "cl break early item 99", "continue")
+    assert re.search(r"in early .*k.cl:3", t["run"]) and stops(t["run"]) == [("early", "0")]
+    assert "Breakpoint 2 did not stop" in t["continue"]
+
+
 def test_a_host_function_may_bear_the_name_of_a_kernel(own):
     (own.folder / "k.cl").write_text("kernel void launch(global int* out) { *out = 1; }")
     t = own.debug("build=k.cl launch:4 launch:4", "cl break launch item 2", "run", "continue",

@@ -8,6 +8,7 @@ from typing import Sequence
 import gdb
 
 from .model import Device, Kernel, Launch
+from .spots import spot_of
 
 
 class Session:
@@ -58,3 +59,7 @@ class Session:
             if name not in self._seen:
                 known = ", ".join(sorted(self._seen)) or "none"
                 gdb.write(f"The program had no kernel named {name}. Its kernels: {known}.\n")
+        for point in gdb.breakpoints():
+            if point.visible and point.enabled and point.hit_count == 0 and spot_of(point):
+                gdb.write(f"Breakpoint {point.number} did not stop: its work-item is outside the "
+                          "range, or did not get there with the condition true.\n")

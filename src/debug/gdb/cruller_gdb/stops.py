@@ -34,12 +34,23 @@ def _show_caller() -> None:
             return
 
 
+def _show_waiting_item(session: Session) -> None:
+    """A work-item that missed a barrier by returning has no frame left, but those that wait do."""
+    for device in session.devices:
+        if device.is_selected() and (gdb.selected_frame().name() or "").startswith("cruller_call_"):
+            waiting = [item for item in device.items() if item.status == Status.AT_BARRIER]
+            if waiting:
+                device.show(waiting[0])
+                gdb.execute("frame")
+
+
 def register(session: Session) -> None:
     def stopped(event: gdb.StopEvent) -> None:
         if isinstance(event, gdb.BreakpointEvent) and all(b.silent for b in event.breakpoints):
             return
         if gdb.newest_frame().name() == ERROR_HOOK:
             _show_caller()
+            _show_waiting_item(session)
         interrupted = isinstance(event, gdb.SignalEvent) and event.stop_signal == "SIGINT"
         for device in session.devices:
             launch = device.launch() if interrupted or device.is_selected() else None
