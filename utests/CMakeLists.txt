@@ -3,6 +3,7 @@ include(GoogleTest)
 
 add_subdirectory(api)
 add_subdirectory(builtins)
+add_subdirectory(checker)
 add_subdirectory(cli)
 add_subdirectory(clients)
 add_subdirectory(debugger)

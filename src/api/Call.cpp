@@ -1,5 +1,6 @@
 #include "api/Call.h"
 
+#include "check/Host.h"
 #include "support/Log.h"
 
 namespace cruller::api {
@@ -11,6 +12,7 @@ cl_int detail::reportError(const char* function) {
     code = error.code();
     std::string message = fmt::format("{}: {} ({})", function, error.what(), errorName(code));
     CRULLER_LOG(Error, Api, "{}", message);
+    if (check::enabled()) check::callFailed(function, code, message);
     cruller_breakpoint(function, code, message.c_str());
     if (calledContext) calledContext->notify(message);
   } catch (const std::bad_alloc&) {

@@ -1,5 +1,6 @@
 #include "api/Enqueue.h"
 
+#include "check/Host.h"
 #include "core/Scheduler.h"
 
 namespace cruller::api {
@@ -24,6 +25,7 @@ void submit(const Ref<core::Command>& command, WaitList waitList, cl_event* even
   if (event) command->observe();
   core::scheduler().submit(*command, {events.data(), events.size()}, blocking);
   if (blocking) {
+    if (check::enabled()) check::observed(static_cast<core::Event*>(command.get()));
     command->queue().throwKeptFailure();
     require(command->status() == CL_COMPLETE, command->status(),
             "the command did not run, as an event in its wait list failed");

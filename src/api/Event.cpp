@@ -2,12 +2,17 @@
 #include "api/Info.h"
 #include "core/Scheduler.h"
 
+#include "check/Host.h"
 using namespace cruller;
 using core::Event;
 using core::scheduler;
 
 cl_event clCreateUserEvent(cl_context context, cl_int* errorCode) {
-  return api::create(errorCode, [&] { return makeRef<core::UserEvent>(api::get(context)); });
+  return api::create(errorCode, [&] {
+    auto event = makeRef<core::UserEvent>(api::get(context));
+    if (check::enabled()) check::userEventCreated(static_cast<Event*>(event.get()));
+    return event;
+  });
 }
 
 cl_int clSetUserEventStatus(cl_event handle, cl_int status) {
@@ -30,7 +35,10 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* handles) {
     const api::Events listed = api::eventsOf({count, handles}, nullptr);
     // A callback may release the application's last reference meanwhile.
     const boost::container::small_vector<Ref<Event>, 8> events(listed.begin(), listed.end());
-    for (const Ref<Event>& event : events) scheduler().wait(*event);
+    for (const Ref<Event>& event : events) {
+      scheduler().wait(*event);
+      if (check::enabled()) check::observed(event.get());
+    }
     for (size_t i = 0; i < events.size(); ++i) {
       if (cl_int status = events[i]->status(); status != CL_COMPLETE)
         fail(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event_list[{}] failed with {}", i,
@@ -64,10 +72,13 @@ cl_int clGetEventInfo(cl_event handle, cl_event_info name, size_t capacity, void
     case CL_EVENT_CONTEXT: return out.write<cl_context>(event.context().handle());
     case CL_EVENT_COMMAND_TYPE: return out.write<cl_command_type>(event.type());
     case CL_EVENT_REFERENCE_COUNT: return out.write<cl_uint>(event.referenceCount());
-    case CL_EVENT_COMMAND_EXECUTION_STATUS:
+    case CL_EVENT_COMMAND_EXECUTION_STATUS: {
       // An application that polls is not going to wait.
       if (event.status() > CL_RUNNING) scheduler().flush();
-      return out.write<cl_int>(event.status());
+      const cl_int status = event.status();
+      if (check::enabled() && status == CL_COMPLETE) check::observed(&event);
+      return out.write<cl_int>(status);
+    }
     default: out.unknown(name);
     }
   });

@@ -1,6 +1,7 @@
 #include "api/Enqueue.h"
 #include "api/Info.h"
 #include "api/Properties.h"
+#include "check/Host.h"
 #include "core/Scheduler.h"
 
 using namespace cruller;
@@ -96,6 +97,7 @@ cl_int clFinish(cl_command_queue handle) {
   return api::call([&] {
     Queue& queue = api::get(handle);
     core::scheduler().finish(queue);
+    if (check::enabled()) check::finished(&queue);
     queue.throwKeptFailure();
   });
 }

@@ -5,6 +5,7 @@ cruller_runtime_component(
   cli
   Build.cpp
   Cache.cpp
+  Check.cpp
   Debug.cpp
   Doctor.cpp
   Gpus.cpp
@@ -12,7 +13,7 @@ cruller_runtime_component(
   Run.cpp
   SelfTest.cpp
   Trace.cpp
-  USES PkgConfig::drm cruller_builder cruller_cuda_driver cruller_support)
+  USES PkgConfig::drm cruller_builder cruller_check cruller_cuda_driver cruller_support)
 
 add_executable(cruller-command main.cpp)
 set_target_properties(cruller-command PROPERTIES OUTPUT_NAME cruller)

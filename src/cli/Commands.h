@@ -20,6 +20,9 @@ void selectCruller(const std::string& device);
 /// Replaces this process. Returns only if that fails, with the status that a shell would give.
 int execute(const std::vector<std::string>& command);
 
+/// Runs the command as a child, and returns its status as a shell gives it.
+int runToItsEnd(const std::vector<std::string>& command);
+
 /// Any file or pipe.
 std::string readInput(const std::string& path);
 
@@ -38,6 +41,7 @@ struct DebugArguments {
   std::vector<std::string> kernels;
   std::vector<std::string> debuggerOptions;
   std::vector<std::string> command;
+  bool checks = false;
 };
 
 /// Removes from `debug ... -- APP` the words that are for the debugger, and returns them.
@@ -47,6 +51,8 @@ std::vector<std::string> takeDebuggerOptions(std::vector<std::string>& words);
 int debug(const DebugArguments& arguments);
 /// Runs the command, and prints its time per kernel.
 int trace(const std::string& output, const std::vector<std::string>& command);
+/// Runs the command under the checker. Findings turn a status of 0 into 1.
+int runChecker(const std::string& jsonPath, const std::vector<std::string>& command);
 int build(const BuildArguments& arguments);
 int inspect(const std::string& path, bool asJson);
 int showCache();

@@ -31,7 +31,8 @@ std::vector<std::string> takeDebuggerOptions(std::vector<std::string>& words) {
   for (auto word = words.begin() + 1; word != end; ++word) {
     const std::string name = word->substr(0, word->find('='));
     const bool takesValue = name == "--device" || name == "--kernel";
-    (takesValue || name == "--help" || name == "-h" ? ours : theirs).push_back(*word);
+    (takesValue || name == "--check" || name == "--help" || name == "-h" ? ours : theirs)
+        .push_back(*word);
     if (takesValue && name == *word && word + 1 != end) ours.push_back(*++word);
   }
   ours.insert(ours.end(), end, words.end());
@@ -54,10 +55,18 @@ int debug(const DebugArguments& arguments) {
   if (!arguments.kernels.empty())
     initially(fmt::format("cl focus {}", fmt::join(arguments.kernels, " ")));
 
+  if (arguments.checks) {
+    if (arguments.device == "cuda") throw std::runtime_error("--check needs the CPU device");
+    setenv("CRULLER_CHECK", "on", 1);
+    // So that no other work-item moves on while one is looked at.
+    setenv("CRULLER_THREADS", "1", 0);
+    initially("break cruller_breakpoint");
+  }
+
   command.insert(command.end(), arguments.debuggerOptions.begin(), arguments.debuggerOptions.end());
   command.emplace_back("--args");
   std::ranges::copy(withInterpreter(arguments.command), std::back_inserter(command));
-  selectCruller(arguments.device);
+  selectCruller(arguments.checks ? "cpu" : arguments.device);
   return execute(command);
 }
 

@@ -2,8 +2,10 @@
 
 #include "support/Files.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 
 namespace cruller::cli {
@@ -28,6 +30,18 @@ int execute(const std::vector<std::string>& command) {
   int error = errno;
   fmt::print(stderr, "cruller: cannot run {}: {}\n", command[0], std::strerror(error));
   return error == ENOENT ? 127 : 126;
+}
+
+int runToItsEnd(const std::vector<std::string>& command) {
+  const pid_t child = fork();
+  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
+  if (child == 0) _exit(execute(command));
+  // Ctrl-C ends the application, and what it has left is still read.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGQUIT, SIG_IGN);
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 } // namespace cruller::cli

@@ -3,10 +3,7 @@
 #include "support/Settings.h"
 
 #include <nlohmann/json.hpp>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <fstream>
 
 namespace cruller::cli {
@@ -20,19 +17,6 @@ struct Total {
   double shortest = std::numeric_limits<double>::max();
   double longest = 0;
 };
-
-/// As a shell gives it.
-int runToItsEnd(const std::vector<std::string>& command) {
-  const pid_t child = fork();
-  if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-  if (child == 0) _exit(execute(command));
-  // Ctrl-C ends the application, and its trace is still completed.
-  std::signal(SIGINT, SIG_IGN);
-  std::signal(SIGQUIT, SIG_IGN);
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-}
 
 /// The longest first.
 std::vector<Total> kernelTotals(const std::filesystem::path& path) {

@@ -46,16 +46,32 @@ void addRun(CLI::App& app, Action& action) {
 
 void addDebug(CLI::App& app, Action& action, const std::vector<std::string>& debuggerOptions) {
   auto application = std::make_shared<Application>();
+  auto checks = std::make_shared<bool>();
   auto kernels = std::make_shared<std::vector<std::string>>();
   auto* command =
       addCommand(app, action, "debug", "Run a program under gdb, with the `cl` commands", [=] {
-        return cli::debug({application->device, *kernels, debuggerOptions, application->command});
+        return cli::debug(
+            {application->device, *kernels, debuggerOptions, application->command, *checks});
       });
   command->add_option("--kernel", *kernels, "Debug this kernel, and leave others at full speed")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  command->add_flag("--check", *checks, "Run the checker, and stop at each of its findings");
   addApplication(*command, *application);
   command->footer("Other options before --, such as -batch and -ex, go to the debugger.");
+}
+
+void addCheck(CLI::App& app, Action& action) {
+  auto words = std::make_shared<std::vector<std::string>>();
+  auto json = std::make_shared<std::string>();
+  auto* command =
+      addCommand(app, action, "check", "Run a program, and find the bugs in its kernels", [=] {
+        cli::selectCruller("cpu");
+        return cli::runChecker(*json, *words);
+      });
+  command->add_option("--json", *json, "Write the findings to this file too")->type_name("FILE");
+  command->add_option("APP", *words, "The program and its arguments, after --")->required();
+  command->positionals_at_end();
 }
 
 void addTrace(CLI::App& app, Action& action) {
@@ -114,6 +130,7 @@ int main(int argc, char** argv) {
   Action action;
   addRun(app, action);
   addDebug(app, action, debuggerOptions);
+  addCheck(app, action);
   addTrace(app, action);
   addBuild(app, action);
   addInspect(app, action);

@@ -16,4 +16,4 @@ cruller_runtime_component(
   Runners.cpp
   Scheduler.cpp
   Transfers.cpp
-  USES cruller_builder cruller_drivers cruller_hostlib)
+  USES cruller_builder cruller_check cruller_drivers cruller_hostlib)

@@ -1,5 +1,6 @@
 #include "core/KernelLaunch.h"
 
+#include "check/Launch.h"
 #include "hostlib/Printf.h"
 #include "support/Arithmetic.h"
 #include "support/Error.h"
@@ -11,6 +12,49 @@
 namespace cruller::core {
 
 using binary::ArgumentKind;
+
+namespace {
+
+/// Tells the checker of a launch's memory objects, and then of what the kernel did to them.
+class CheckedArguments {
+public:
+  /// `uses` are those of the arguments that are memory objects and not NULL, in their order.
+  CheckedArguments(const binary::KernelInfo& info, std::span<const std::byte> block,
+                   std::span<const Command::Use> uses)
+      : info_(info), bindings_(info.arguments.size()) {
+    for (size_t index = 0; const binary::ArgumentInfo& argument : info.arguments) {
+      check::Bindings::Binding& binding = bindings_.arguments[index++];
+      if (argument.kind != ArgumentKind::Global && argument.kind != ArgumentKind::Constant &&
+          argument.kind != ArgumentKind::Image)
+        continue;
+      abi::MemoryArgument value;
+      std::memcpy(&value, &block[argument.offset], sizeof value);
+      if (value.size == 0) continue;
+      binding.memory = uses.front().memory.get();
+      binding.view = check::viewOf(binding.memory);
+      uses = uses.subspan(1);
+    }
+  }
+
+  void tell(const Event& launch, const Device& device) const {
+    for (size_t index = 0; const check::Bindings::Binding& binding : bindings_.arguments) {
+      const binary::ArgumentInfo& argument = info_.arguments[index++];
+      if (!binding.memory) continue;
+      check::touched(&launch, {binding.memory, binding.read, false, argument.name});
+      check::touched(&launch, {binding.memory, binding.written, true, argument.name});
+      // Neither the writes to an image nor those on a GPU are followed byte by byte.
+      if (device.driver().type() != CL_DEVICE_TYPE_CPU ||
+          (argument.kind == ArgumentKind::Image && binding.written.end != 0))
+        check::written({binding.memory, {0, static_cast<const Memory*>(binding.memory)->size()}});
+    }
+  }
+
+private:
+  const binary::KernelInfo& info_;
+  check::Bindings bindings_;
+};
+
+} // namespace
 
 KernelLaunch::KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel,
                            const Kernel::Code& code, const drivers::Range& range)
@@ -83,11 +127,15 @@ void KernelLaunch::run() {
     printfBuffer_ = queue().device().driver().allocate(sizeof header + capacity);
     printfBuffer_->write(0, std::as_bytes(std::span(&header, 1)));
   }
+  std::optional<CheckedArguments> checked;
+  if (check::enabled()) [[unlikely]]
+    checked.emplace(*code_.info, std::span(block_.data(), block_.size()), uses());
   queue().stream().launch({.function = code_.function,
                            .range = range_,
                            .arguments = {block_.data(), block_.size()},
                            .localMemorySize = localMemorySize_,
                            .printfBuffer = printfBuffer_ ? printfBuffer_->address() : 0});
+  if (checked) checked->tell(*this, queue().device());
 }
 
 void KernelLaunch::collect() {

@@ -1,5 +1,6 @@
 #include "core/Memory.h"
 
+#include "check/Host.h"
 #include "support/Log.h"
 
 #include <algorithm>
@@ -12,14 +13,18 @@ Memory::Memory(Context& context, MemoryRequest request, size_t size)
       ownStore_(std::in_place, context, size, hostPointer()), store_(*ownStore_) {
   CRULLER_LOG(Info, Memory, "{} holds {} bytes{}", static_cast<void*>(handle()), size,
               hostPointer() ? " of the application's" : "");
+  if (check::enabled()) check::storeCreated(this, size, flags());
 }
 
 Memory::Memory(Memory& parent, MemoryRequest request, ByteRange part)
     : context_(parent.context_), parent_(parent), request_(std::move(request)),
-      offset_(parent.offset_ + part.offset), size_(part.size), store_(parent.store_) {}
+      offset_(parent.offset_ + part.offset), size_(part.size), store_(parent.store_) {
+  if (check::enabled()) check::viewCreated(this, &parent, offset_, flags());
+}
 
 Memory::~Memory() {
   CRULLER_LOG(Info, Memory, "{} is destroyed", static_cast<void*>(handle()));
+  if (check::enabled()) check::destroyed(check::Kind::Memory, this);
   *weak_ = nullptr;
   destructorCallbacks_.run();
 }
@@ -32,6 +37,9 @@ void* Memory::hostPointer() const {
 void Memory::addMapping(const Mapping& mapping) {
   std::lock_guard lock(mutex_);
   mappings_.push_back(mapping);
+  if (check::enabled())
+    check::mapped(this, mapping.pointer,
+                  {{mapping.range.offset, mapping.range.end()}, mapping.writes});
 }
 
 std::optional<Memory::Mapping> Memory::removeMapping(void* pointer) {
@@ -40,6 +48,7 @@ std::optional<Memory::Mapping> Memory::removeMapping(void* pointer) {
   if (found == mappings_.end()) return std::nullopt;
   Mapping mapping = *found;
   mappings_.erase(found);
+  if (check::enabled()) check::unmapped(this, pointer);
   return mapping;
 }
 

@@ -1,5 +1,7 @@
 #include "core/Program.h"
 
+#include "check/Findings.h"
+#include "cruller/CheckedForm.h"
 #include "support/Error.h"
 #include "support/Trace.h"
 
@@ -134,9 +136,21 @@ Program::Build Program::runFor(Device& device, BuildStep kind, const std::string
   build.binary = std::move(outcome.binary);
   if (!build.binary) return build;
 
-  if (build.binary->info().kind == binary::ProgramKind::Executable)
-    build.executable = std::make_shared<Executable>(
-        build.binary, device.root().driver().load(build.binary, runsPlainForm));
+  if (build.binary->info().kind == binary::ProgramKind::Executable) {
+    BinaryPointer code = build.binary;
+    if (check::enabled() && device.driver().type() == CL_DEVICE_TYPE_CPU) {
+      // The application never gets this binary, so it cannot store one that runs only when checked.
+      binary::DeviceProfile profile = device.profile();
+      profile.extensions.emplace_back(abi::checked::feature);
+      std::string checkedOptions = builder::withDebug(options, kind);
+      if (debugs && kind == BuildStep::Build) checkedOptions.insert(0, "-cl-opt-disable ");
+      outcome = step(device, {.device = profile, .step = kind, .options = checkedOptions}, true);
+      if (!outcome.binary) return {CL_BUILD_ERROR, build.options, std::move(outcome.log)};
+      code = std::move(outcome.binary);
+    }
+    build.executable =
+        std::make_shared<Executable>(code, device.root().driver().load(code, runsPlainForm));
+  }
   build.status = CL_BUILD_SUCCESS;
   return build;
 }

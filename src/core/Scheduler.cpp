@@ -1,5 +1,6 @@
 #include "core/Scheduler.h"
 
+#include "check/Host.h"
 #include "core/CommandTrace.h"
 #include "support/Log.h"
 
@@ -44,6 +45,18 @@ void Scheduler::submit(Command& command, std::span<Event* const> waitList, bool 
   Queue& queue = command.queue();
   Lock lock(mutex_);
   gatherDependencies(command, waitList);
+  if (check::enabled()) [[unlikely]] {
+    const cl_command_type type = command.type();
+    check::Submission submission{static_cast<Event*>(&command),
+                                 &queue,
+                                 std::string(command.name()),
+                                 type == CL_COMMAND_NDRANGE_KERNEL || type == CL_COMMAND_TASK,
+                                 queue.isInOrder() || command.waitsForAll(),
+                                 queue.isInOrder() || type == CL_COMMAND_BARRIER,
+                                 {waitList.begin(), waitList.end()}};
+    for (const Command::Use& use : command.uses_) submission.memories.push_back(use.memory.get());
+    check::submitted(submission);
+  }
   CRULLER_LOG(Info, Queue, "command {} ({} {}) enters {}, and waits for {} events",
               commandCount_ + 1, command.name(), command.describeSize(),
               static_cast<void*>(queue.handle()), command.dependencies_.size());
@@ -169,6 +182,7 @@ bool Scheduler::setUserStatus(Event& event, cl_int status) {
   Ref<Event> last = event;
   Lock lock(mutex_);
   if (event.isDone()) return false;
+  if (check::enabled()) check::completed(&event);
   conclude(lock, event, status);
   attend(lock);
   return true;
@@ -202,6 +216,7 @@ void Scheduler::callBack(Lock& lock, Event& event, cl_int status) {
       Event::Callback callback = std::move(*due);
       callbacks.erase(due);
       Unlocked unlocked(lock);
+      if (stage == CL_COMPLETE && check::enabled()) check::observed(&event);
       ++callbackDepth;
       callback.call(status < 0 ? status : stage);
       --callbackDepth;
@@ -217,6 +232,7 @@ void Scheduler::addCallback(Event& event, Event::Callback callback) {
     return;
   }
   lock.unlock();
+  if (callback.status == CL_COMPLETE && check::enabled()) check::observed(&event);
   callback.call(status < 0 ? status : callback.status);
 }
 

@@ -4,6 +4,7 @@
 #include "debug/UserFile.h"
 #include "support/Cache.h"
 #include "support/Log.h"
+#include "support/Settings.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -90,6 +91,7 @@ void saveSource(const binary::SourceLocation& location, const std::string& sourc
     where = error ? fmt::format("source could not be saved as {}: {}", sourcePath, error.message())
                   : "source saved as " + sourcePath;
   }
+  if (settings().check) return;
   bool byDriver = detectDebugger() != Debugger::None;
   announce(fmt::format("kernel debugging is on; {} ({})", where,
                        byDriver ? "CRULLER_DEBUG=off turns it off"
@@ -97,6 +99,9 @@ void saveSource(const binary::SourceLocation& location, const std::string& sourc
 }
 
 void noteMissingSource() {
+  if (settings().check)
+    return announce("this program came as a binary, so its findings have no source lines; "
+                    "clear the application's kernel cache to have it built from source");
   announce("this program came as a binary and has no source to debug, so it runs at full speed; "
            "clear the application's kernel cache to have it built from source");
 }

@@ -60,24 +60,39 @@ std::string fastObject(Module& module, TargetMachine& machine, const targets::Jo
   return generateObject("fast", module, machine, job);
 }
 
+std::unique_ptr<TargetMachine> retarget(const targets::Job& job, CodeGenOptLevel level) {
+  auto machine = createMachine(job.info.target, level);
+  targets::retarget(job.module, *machine);
+  job.module.setPICLevel(PICLevel::BigPIC);
+  job.checkpoint("retargeted", job.module, nullptr);
+  return machine;
+}
+
+std::string link(std::vector<std::string> objects, TargetMachine& machine,
+                 const targets::Job& job) {
+  SharedObject linked = linkSharedObject(std::move(objects), job.module.getContext(), machine);
+  job.checkpoint("linked", job.module, nullptr);
+  job.info.imports = std::move(linked.imports);
+  return std::move(linked.file);
+}
+
 } // namespace
 
 std::string buildExecutable(const targets::Job& job) {
   Module& module = job.module;
-  auto machine = createMachine(job.info.target, CodeGenOptLevel::Default);
-  targets::retarget(module, *machine);
-  module.setPICLevel(PICLevel::BigPIC);
-  job.checkpoint("retargeted", module, nullptr);
-
+  auto machine = retarget(job, CodeGenOptLevel::Default);
   std::unique_ptr<Module> plain = job.info.debug ? cloneSharingVariables(module) : nullptr;
   // First, because the plain form may use the sizes that it finds.
   std::vector<std::string> objects{fastObject(module, *machine, job)};
   if (plain) objects.push_back(plainObject(*plain, job));
+  return link(std::move(objects), *machine, job);
+}
 
-  SharedObject linked = linkSharedObject(std::move(objects), module.getContext(), *machine);
-  job.checkpoint("linked", module, nullptr);
-  job.info.imports = std::move(linked.imports);
-  return std::move(linked.file);
+std::string buildExecutable(const targets::Job& job, StringRef stage, CodeGenOptLevel level,
+                            function_ref<void(TargetMachine&)> buildForm) {
+  auto machine = retarget(job, level);
+  buildForm(*machine);
+  return link({generateObject(stage, job.module, *machine, job)}, *machine, job);
 }
 
 } // namespace cruller::cpu

@@ -11,4 +11,9 @@ namespace cruller::cpu {
 /// Its stages are "retargeted", "plain" for a -debug build, "fast" and "linked".
 std::string buildExecutable(const targets::Job& job);
 
+/// The same with one other form alone, whose stage has this name.
+std::string buildExecutable(const targets::Job& job, llvm::StringRef stage,
+                            llvm::CodeGenOptLevel level,
+                            llvm::function_ref<void(llvm::TargetMachine&)> buildForm);
+
 } // namespace cruller::cpu

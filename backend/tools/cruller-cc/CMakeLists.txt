@@ -1,5 +1,5 @@
 cruller_component(compiler LLVM Compile.cpp Limits.cpp
-                  USES cruller_builtins cruller_cpu cruller_frontend cruller_nvptx
+                  USES cruller_builtins cruller_checker cruller_cpu cruller_frontend cruller_nvptx
                        cruller_targets)
 set_source_files_properties(Compile.cpp PROPERTIES COMPILE_DEFINITIONS
                                                    CRULLER_VERSION="${PROJECT_VERSION}")

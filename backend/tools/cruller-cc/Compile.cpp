@@ -2,7 +2,8 @@
 
 #include "binary/Binary.h"
 #include "builtins/Builtins.h"
-#include "cruller/Launch.h"
+#include "checker/CheckedForm.h"
+#include "cruller/CheckedForm.h"
 #include "frontend/DebugFileNames.h"
 #include "frontend/Frontend.h"
 #include "frontend/KernelMetadata.h"
@@ -80,7 +81,9 @@ public:
       std::string ptx = nvptx::buildExecutable(job);
       return binary::writeBinary({}, info_, {bitcode, ptx});
     }
-    std::string sharedObject = cpu::buildExecutable(job);
+    std::string sharedObject = is_contained(request_.device.extensions, abi::checked::feature)
+                                   ? buildChecked(job)
+                                   : cpu::buildExecutable(job);
     return binary::writeBinary(std::move(sharedObject), info_, {bitcode});
   }
 
@@ -88,6 +91,15 @@ private:
   ProgramKind outputKind() const {
     if (request_.step == binary::BuildStep::Compile) return ProgramKind::Object;
     return options_.createLibrary ? ProgramKind::Library : ProgramKind::Executable;
+  }
+
+  std::string buildChecked(const targets::Job& job) {
+    const bool optimises = !options_.optDisable;
+    return cpu::buildExecutable(
+        job, "checked", optimises ? CodeGenOptLevel::Less : CodeGenOptLevel::None,
+        [&](TargetMachine& machine) {
+          checker::buildCheckedForm(*module_, machine, info_.kernels, optimises);
+        });
   }
 
   void compileSource() {

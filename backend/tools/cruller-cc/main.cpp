@@ -1,6 +1,7 @@
 // cruller-cc: the kernel compiler. The driver starts it with --serve for each build; developers and
 // tests give it a file, and can look at any stage.
 #include "binary/Encoding.h"
+#include "cruller/CheckedForm.h"
 #include "targets/common/CodeGeneration.h"
 #include "tools/cruller-cc/Compile.h"
 #include "tools/cruller-cc/Limits.h"
@@ -27,7 +28,7 @@ cl::opt<std::string> targetName("target", cl::desc("host, x86-64, x86-64-v2..4 o
                                 cl::init("host"), cl::cat(category));
 cl::opt<std::string> emit("emit",
                           cl::desc("Write the IR after this stage: source, lowered, retargeted, "
-                                   "fast or plain"),
+                                   "fast, plain or checked"),
                           cl::cat(category));
 cl::opt<bool> assembly("S", cl::desc("Write the assembly of the fast form, or of that in --emit"),
                        cl::cat(category));
@@ -77,6 +78,7 @@ int compileFile() {
                                  .source = readInput(),
                                  .location = {.userFile = inputPath},
                                  .explain = explain};
+  if (emit == "checked") request.device.extensions.emplace_back(abi::checked::feature);
 
   // Copies, because lld resets all options.
   std::string path = outputPath, wanted = assembly && emit.empty() ? "fast" : emit.getValue();

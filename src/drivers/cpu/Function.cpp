@@ -1,5 +1,6 @@
 #include "drivers/cpu/Function.h"
 
+#include "drivers/cpu/CheckedLaunch.h"
 #include "drivers/cpu/PlainLaunch.h"
 #include "drivers/cpu/Tiling.h"
 #include "drivers/cpu/Workspace.h"
@@ -100,12 +101,18 @@ Function::Function(const binary::KernelInfo& info, const binary::KernelVersion& 
                                saturatingMultiply(info.privateMemorySize, volume(version.tile)))),
       maxWorkGroupSize_(largestGroup(version, stackSize_)) {}
 
+Function::Function(const binary::KernelInfo& info, const binary::KernelVersion& version,
+                   const abi::checked::Kernel& checked)
+    : Function(info, version, nullptr, nullptr) {
+  checked_ = &checked;
+}
+
 size_t Function::preferredWorkGroupMultiple() const {
   return std::clamp<size_t>(maxWorkGroupSize_, 1, version_.tile[0]);
 }
 
 bool Function::isBrief(uint64_t workItems) const {
-  return !plain_ && pace_.isSurelyBrief(workItems);
+  return !plain_ && !checked_ && pace_.isSurelyBrief(workItems);
 }
 
 drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned threads) const {
@@ -137,6 +144,10 @@ void Function::launch(const drivers::Launch& launch, unsigned threads) const {
     record.groupCount[d] = divideUp(range.globalSize[d], local[d]);
   }
 
+  if (checked_) [[unlikely]] {
+    KernelFloatMode mode(info_.flushesDenormals);
+    return runChecked(*checked_, info_, record, threads);
+  }
   Groups groups(*this, record, launch.localMemorySize);
   if (!plain_) return runFast(groups, {0, volume(record.groupCount), threads});
   KernelFloatMode mode(info_.flushesDenormals);

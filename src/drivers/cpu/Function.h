@@ -1,6 +1,7 @@
 // A loaded kernel, and how one launch of it is spread over the threads.
 #pragma once
 
+#include "cruller/CheckedForm.h"
 #include "cruller/PlainForm.h"
 #include "drivers/Device.h"
 #include "drivers/cpu/Pace.h"
@@ -13,6 +14,9 @@ public:
   /// `plain` is null unless launches are to run the plain form.
   Function(const binary::KernelInfo& info, const binary::KernelVersion& version,
            abi::GroupFunction* fast, const abi::PlainKernel* plain);
+  /// One that has the checked form alone.
+  Function(const binary::KernelInfo& info, const binary::KernelVersion& version,
+           const abi::checked::Kernel& checked);
 
   size_t maxWorkGroupSize() const override { return maxWorkGroupSize_; }
   size_t preferredWorkGroupMultiple() const override;
@@ -30,6 +34,7 @@ private:
   const binary::KernelVersion& version_;
   abi::GroupFunction* const fast_;
   const abi::PlainKernel* const plain_;
+  const abi::checked::Kernel* checked_ = nullptr;
   const size_t stackSize_;
   const size_t maxWorkGroupSize_;
   mutable Pace pace_;

@@ -1,5 +1,6 @@
 #include "drivers/cpu/Module.h"
 
+#include "check/Launch.h"
 #include "debug/SavedFiles.h"
 #include "hostlib/Imports.h"
 #include "support/Error.h"
@@ -32,12 +33,19 @@ Module::Module(std::shared_ptr<const binary::Binary> binary, bool debugging)
     void** slot = library_.find<void*>(binary::importTableSymbol);
     for (const std::string& name : program.imports) {
       void* address = hostlib::findImport(name);
+      if (!address) address = check::findHook(name);
       require(address, CL_INVALID_BINARY, "the program's code needs the unknown function {}", name);
       *slot++ = address;
     }
   }
 
   for (const binary::KernelInfo& kernel : program.kernels) {
+    if (kernel.versions.size() == 1 &&
+        kernel.versions[0].symbol.starts_with(abi::checked::symbolPrefix)) {
+      functions_.emplace_back(kernel, kernel.versions[0],
+                              *library_.find<abi::checked::Kernel>(kernel.versions[0].symbol));
+      continue;
+    }
     auto version = [&](binary::Form form) {
       auto found = std::ranges::find(kernel.versions, form, &binary::KernelVersion::form);
       return found == kernel.versions.end() ? nullptr : &*found;

@@ -1,0 +1,232 @@
+#include "checker/CheckedForm.h"
+
+#include "checker/Instrument.h"
+#include "passes/Debuggable.h"
+#include "passes/GuardDivision.h"
+#include "passes/Inline.h"
+#include "passes/Kernels.h"
+#include "passes/Optimizer.h"
+#include "passes/Primitives.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+using namespace llvm;
+
+namespace cruller::checker {
+namespace {
+
+using abi::Launch;
+using abi::checked::Item;
+using abi::checked::Object;
+using abi::checked::Space;
+using passes::Primitive;
+
+/// Most shadows turn out to be zero, and most private variables fit into registers.
+constexpr StringLiteral pipeline =
+    "sroa,sccp,early-cse,instsimplify,simplifycfg<no-speculate-blocks>,adce";
+
+/// So that the groups that the driver chooses are like those of the fast form.
+constexpr binary::Size3 tile{16, 1, 1};
+
+Value* lowered(IRBuilderBase& builder, Value* item, Primitive primitive, CallInst& call) {
+  auto element = [&](Value* record, size_t offset) {
+    return loadField(builder, call.getType(), record,
+                     offset + (call.arg_empty() ? 0 : passes::dimensionOf(&call) * 8));
+  };
+  auto launch = [&] {
+    return loadField(builder, builder.getPtrTy(), item, offsetof(Item, launch));
+  };
+  switch (primitive) {
+  case Primitive::GlobalId: return element(item, offsetof(Item, globalId));
+  case Primitive::LocalId: return element(item, offsetof(Item, localId));
+  case Primitive::GroupId: return element(item, offsetof(Item, groupId));
+  case Primitive::LocalSize: return element(item, offsetof(Item, localSize));
+  case Primitive::GlobalOffset: return element(launch(), offsetof(Launch, globalOffset));
+  case Primitive::GlobalSize: return element(launch(), offsetof(Launch, globalSize));
+  case Primitive::EnqueuedLocalSize: return element(launch(), offsetof(Launch, localSize));
+  case Primitive::GroupCount: return element(launch(), offsetof(Launch, groupCount));
+  case Primitive::WorkDim: return element(launch(), offsetof(Launch, workDim));
+  case Primitive::PrintfBuffer: return element(launch(), offsetof(Launch, printfBuffer));
+  default: llvm_unreachable("a primitive that the checked form has no use for");
+  }
+}
+
+Space spaceOf(binary::ArgumentKind kind) {
+  switch (kind) {
+  case binary::ArgumentKind::Global: return Space::Global;
+  case binary::ArgumentKind::Constant: return Space::Constant;
+  case binary::ArgumentKind::Local: return Space::Local;
+  case binary::ArgumentKind::Image: return Space::Image;
+  default: return Space::Driver;
+  }
+}
+
+uint64_t pointeeSize(const Argument& parameter) {
+  const DISubprogram* source = parameter.getParent()->getSubprogram();
+  if (!source || parameter.getArgNo() + 1 >= source->getType()->getTypeArray().size()) return 0;
+  const auto* pointer = dyn_cast_or_null<DIDerivedType>(
+      underlying(source->getType()->getTypeArray()[parameter.getArgNo() + 1]));
+  const DIType* pointee = pointer ? underlying(pointer->getBaseType()) : nullptr;
+  return pointee ? pointee->getSizeInBits() / 8 : 0;
+}
+
+/// One kernel on its way to the checked form.
+class CheckedKernel {
+public:
+  CheckedKernel(Function& kernel, binary::KernelInfo& info, const Flattener& flattener,
+                ArrayRef<GlobalVariable*> programVariables)
+      : info_(info), source_(kernel.getSubprogram()), tables_(*kernel.getParent()) {
+    buildEntry(kernel);
+    flattener.flatten(*entry_);
+    for (GlobalVariable* variable : programVariables) roots_[variable] = add(*variable);
+    placeLocalVariables();
+    instrument(*entry_, flattener, tables_, roots_, info.arguments.size());
+    lowerPrimitives();
+  }
+
+  /// Once the function that it was made from is gone.
+  void finish(passes::Optimizer* optimizer) {
+    entry_->setName(info_.name + ".checked");
+    entry_->setSubprogram(source_);
+    passes::guardDivision(*entry_);
+    if (optimizer) optimizer->run(*entry_, pipeline);
+
+    // Any value may be spilled.
+    const DataLayout& layout = entry_->getDataLayout();
+    uint64_t stackSize = 0;
+    for (Instruction& instruction : instructions(*entry_))
+      if (auto* variable = dyn_cast<AllocaInst>(&instruction))
+        stackSize += *variable->getAllocationSize(layout) + variable->getAlign().value();
+      else if (instruction.getType()->isSized())
+        stackSize += layout.getTypeAllocSize(instruction.getType());
+
+    const std::string symbol = abi::checked::symbolPrefix + info_.name;
+    tables_.write(symbol, *entry_, stackSize);
+    info_.versions.push_back({.symbol = symbol, .tile = tile});
+  }
+
+private:
+  Value* baseOf(IRBuilderBase& builder, unsigned index, Type* type) {
+    Value* base = loadField(builder, type, sharedObject(builder, entry_->getArg(0), index),
+                            offsetof(Object, base));
+    roots_[base] = index;
+    return base;
+  }
+
+  void buildEntry(Function& kernel) {
+    LLVMContext& context = kernel.getContext();
+    IRBuilder<> builder(context);
+    entry_ = Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
+                              GlobalValue::InternalLinkage, "", kernel.getParent());
+    builder.SetInsertPoint(BasicBlock::Create(context, "", entry_));
+    Value* launch =
+        loadField(builder, builder.getPtrTy(), entry_->getArg(0), offsetof(Item, launch));
+    Value* block = loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, arguments));
+    roots_[block] = info_.arguments.size();
+
+    SmallVector<Value*> arguments;
+    for (auto [parameter, argument] : zip(kernel.args(), info_.arguments)) {
+      const Space space = spaceOf(argument.kind);
+      const unsigned index = tables_.add(
+          {.name = argument.name, .space = space, .elementSize = pointeeSize(parameter)});
+      if (space != Space::Driver)
+        arguments.push_back(baseOf(builder, index, parameter.getType()));
+      else if (parameter.hasByValAttr())
+        arguments.push_back(offsetBy(builder, block, argument.offset));
+      else
+        arguments.push_back(loadField(builder, parameter.getType(), block, argument.offset));
+    }
+    tables_.add({.space = Space::Driver});
+
+    // Inlining moves variables to the entry block, and leaves the rest of the code in this one.
+    BasicBlock* body = BasicBlock::Create(context, "", entry_);
+    builder.CreateBr(body);
+    builder.SetInsertPoint(body);
+    builder.CreateCall(&kernel, arguments)
+        ->setAttributes(kernel.getAttributes().removeFnAttributes(context));
+    builder.CreateRetVoid();
+  }
+
+  unsigned add(GlobalVariable& variable) {
+    SmallVector<DIGlobalVariableExpression*> sources;
+    variable.getDebugInfo(sources);
+    const DataLayout& layout = variable.getDataLayout();
+    const bool isLocal = variable.getAddressSpace() == passes::Local;
+    const Space space = variable.isConstant() ? Space::Constant : Space::Global;
+    return tables_.add({.name = variable.getName().str(),
+                        .space = isLocal ? Space::Local : space,
+                        .source = sources.empty() ? nullptr : sources.front()->getVariable(),
+                        .address = isLocal ? nullptr : &variable,
+                        .size = layout.getTypeAllocSize(variable.getValueType()),
+                        .elementSize = elementSizeOf(variable.getValueType(), layout)});
+  }
+
+  /// The runtime gives each its memory.
+  void placeLocalVariables() {
+    for (GlobalVariable* variable : passes::localVariablesOf(*entry_)) {
+      convertUsersOfConstantsToInstructions({variable}, entry_);
+      IRBuilder<> builder(entry_->getEntryBlock().getTerminator());
+      const unsigned index = add(*variable);
+      info_.localMemorySize += tables_.variables[index].size;
+      variable->replaceUsesWithIf(baseOf(builder, index, variable->getType()), [&](Use& use) {
+        auto* user = dyn_cast<Instruction>(use.getUser());
+        return user && user->getFunction() == entry_;
+      });
+    }
+  }
+
+  void lowerPrimitives() {
+    for (Instruction& instruction : make_early_inc_range(instructions(*entry_)))
+      if (std::optional<Primitive> primitive = passes::primitiveOf(&instruction)) {
+        IRBuilder<> builder(&instruction);
+        instruction.replaceAllUsesWith(
+            lowered(builder, entry_->getArg(0), *primitive, cast<CallInst>(instruction)));
+        instruction.eraseFromParent();
+      }
+  }
+
+  binary::KernelInfo& info_;
+  DISubprogram* source_;
+  Tables tables_;
+  Roots roots_;
+  Function* entry_ = nullptr;
+};
+
+} // namespace
+
+void buildCheckedForm(Module& module, TargetMachine& machine, std::span<binary::KernelInfo> kernels,
+                      bool optimises) {
+  std::vector<GlobalVariable*> programVariables;
+  for (GlobalVariable& variable : module.globals())
+    if (variable.getAddressSpace() != passes::Local && !variable.hasAppendingLinkage() &&
+        variable.getSection() != "llvm.metadata" && !variable.isDeclaration())
+      programVariables.push_back(&variable);
+  // `restrict` is a promise that the kernel under test may well break.
+  for (Function& function : module)
+    for (Argument& argument : function.args())
+      if (!function.isDeclaration()) argument.removeAttr(Attribute::NoAlias);
+
+  const Flattener flattener(module, optimises);
+  std::vector<CheckedKernel> checked;
+  checked.reserve(kernels.size());
+  for (auto [kernel, info] : zip_equal(passes::kernelsOf(module), kernels))
+    checked.emplace_back(*kernel, info, flattener, programVariables);
+
+  // The entries have no names yet.
+  for (bool changed = true; std::exchange(changed, false);)
+    for (Function& function : make_early_inc_range(module))
+      if (function.hasName() && function.use_empty()) {
+        function.eraseFromParent();
+        changed = true;
+      }
+  for (Function& function : module)
+    if (function.hasName()) passes::guardDivision(function);
+
+  passes::Optimizer optimizer(machine);
+  for (CheckedKernel& kernel : checked) kernel.finish(optimises ? &optimizer : nullptr);
+  passes::dropDebugAddressSpaces(module);
+}
+
+} // namespace cruller::checker

@@ -1,0 +1,2 @@
+cruller_runtime_component(check Findings.cpp Hooks.cpp Host.cpp Launch.cpp Reports.cpp
+                          USES cruller_support)

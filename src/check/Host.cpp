@@ -1,0 +1,303 @@
+#include "check/Host.h"
+
+#include "cruller/CheckedForm.h"
+
+#include <cstring>
+#include <deque>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+namespace cruller::check {
+namespace {
+
+/// A command is compared with so many that completed before it.
+constexpr size_t window = 1024;
+constexpr uint64_t never = UINT64_MAX;
+
+/// A Touch, in terms of the store.
+struct Use {
+  uint64_t store;
+  Extent extent;
+  bool writes;
+  std::string name;
+};
+
+/// A command or a user event. Its number is also the time at which it was made.
+struct Node {
+  const void* queue = nullptr;
+  std::string name;
+  bool isKernel = false;
+  std::vector<uint64_t> predecessors;
+  /// It comes after all that the application had seen complete by this time.
+  uint64_t hostTime = 0;
+  uint64_t seenAt = never;
+  std::vector<Use> uses;
+  /// As they were when a kernel was enqueued.
+  std::vector<Use> mappings;
+};
+
+struct QueueOrder {
+  uint64_t barrier = 0;
+  /// Those that no later command of the queue is known to follow.
+  std::vector<uint64_t> loose;
+};
+
+struct State {
+  std::mutex mutex;
+  uint64_t time = 0;
+  std::unordered_map<const void*, View> views;
+  std::unordered_map<const void*, QueueOrder> queues;
+  std::unordered_map<const void*, uint64_t> events;
+  std::unordered_map<uint64_t, Node> nodes;
+  /// The completed ones among them, oldest first.
+  std::deque<uint64_t> recent;
+
+  Node* find(uint64_t number) {
+    auto found = nodes.find(number);
+    return found == nodes.end() ? nullptr : &found->second;
+  }
+
+  /// Goes back from a node for as long as `enter` returns true.
+  template <class Enter>
+  void walk(uint64_t number, Enter enter) {
+    for (std::vector<uint64_t> open{number}; !open.empty();) {
+      number = open.back();
+      open.pop_back();
+      if (Node* node = find(number); node && enter(number, *node))
+        open.insert(open.end(), node->predecessors.begin(), node->predecessors.end());
+    }
+  }
+
+  void see(uint64_t number) {
+    walk(number, [&](uint64_t, Node& node) {
+      if (node.seenAt != never) return false;
+      node.seenAt = ++time;
+      return true;
+    });
+  }
+};
+
+/// Holds the lock for as long as it lives.
+class Locked {
+public:
+  State* operator->() const { return &state(); }
+
+private:
+  /// Never destroyed: commands may complete while the process exits.
+  static State& state() {
+    static State& instance = *new State;
+    return instance;
+  }
+  std::scoped_lock<std::mutex> lock_{state().mutex};
+};
+
+constinit std::atomic<int64_t> liveCounts[3];
+
+/// Later than the destructors of the application's static objects.
+[[gnu::destructor]] void noteLeaks() {
+  constexpr const char* names[] = {"context", "command queue", "memory object"};
+  for (size_t kind = 0; kind < std::size(names); ++kind)
+    if (const int64_t count = liveCounts[kind]; count > 0)
+      report({.kind = "never-released",
+              .what = {fmt::format("{} {}{}", count, names[kind], count == 1 ? "" : "s")},
+              .isNote = true,
+              .site = names[kind]});
+}
+
+Extent within(const View& view, Extent extent) {
+  return {view.offset + extent.begin, view.offset + extent.end};
+}
+
+bool conflict(const Use& a, const Use& b) {
+  return a.store == b.store && (a.writes || b.writes) && a.extent.overlaps(b.extent);
+}
+
+std::string describe(const Node& node, const Use& use) {
+  return fmt::format("{} {} bytes {} to {} of {}", node.name, use.writes ? "writes" : "reads",
+                     use.extent.begin, use.extent.end - 1,
+                     use.name.empty() ? "a buffer" : '`' + use.name + '`');
+}
+
+void initialise(Store& store, Extent extent) {
+  if (store.isInitialised) return;
+  std::memset(&store.shadow[extent.begin], 0, extent.end - extent.begin);
+  store.isInitialised = extent.end - extent.begin == store.size;
+}
+
+void findMappedUses(const Node& node, std::vector<Finding>& findings) {
+  for (const Use& use : node.uses)
+    for (const Use& mapping : node.mappings)
+      if (conflict(use, mapping))
+        findings.push_back({.kind = "mapped-buffer",
+                            .kernel = node.name,
+                            .what = {fmt::format("{}, which is mapped for {}", describe(node, use),
+                                                 mapping.writes ? "writing" : "reading")},
+                            .object = use.name,
+                            .site = use.name});
+}
+
+void findUnordered(const Locked& state, uint64_t number, std::vector<Finding>& findings) {
+  const Node& node = *state->find(number);
+  std::set<uint64_t> ancestors;
+  for (uint64_t earlier : state->recent) {
+    const Node& other = *state->find(earlier);
+    if (other.seenAt <= node.hostTime) continue;
+    for (const Use& use : node.uses)
+      for (const Use& otherUse : other.uses) {
+        if (!conflict(use, otherUse)) continue;
+        if (ancestors.empty())
+          state->walk(number, [&](uint64_t at, Node&) { return ancestors.insert(at).second; });
+        if (ancestors.contains(earlier)) continue;
+        findings.push_back(
+            {.kind = "unordered-commands",
+             .what = {fmt::format("{}, and {}, with no ordering between them",
+                                  describe(other, otherUse), describe(node, use))},
+             .object = use.name.empty() ? otherUse.name : use.name,
+             .site = std::min(node.name, other.name) + ' ' + std::max(node.name, other.name)});
+      }
+  }
+}
+
+} // namespace
+
+void created(Kind kind) { ++liveCounts[static_cast<int>(kind)]; }
+
+void destroyed(Kind kind, const void* object) {
+  --liveCounts[static_cast<int>(kind)];
+  Locked state;
+  state->views.erase(object);
+  state->queues.erase(object);
+}
+
+void storeCreated(const void* memory, uint64_t size, cl_mem_flags flags) {
+  auto store = std::make_shared<Store>();
+  store->size = size;
+  if (!(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))) {
+    store->shadow = std::make_unique_for_overwrite<uint8_t[]>(size);
+    std::memset(store->shadow.get(), abi::checked::lastOrigin, size);
+    store->isInitialised = false;
+  }
+  Locked state;
+  store->number = ++state->time;
+  state->views[memory] = {std::move(store), 0, flags};
+  created(Kind::Memory);
+}
+
+void viewCreated(const void* memory, const void* parent, uint64_t offset, cl_mem_flags flags) {
+  Locked state;
+  state->views[memory] = {state->views.at(parent).store, offset, flags};
+  created(Kind::Memory);
+}
+
+View viewOf(const void* memory) { return Locked()->views.at(memory); }
+
+void mapped(const void* memory, const void* pointer, Store::Mapping mapping) {
+  Locked state;
+  const View& view = state->views.at(memory);
+  mapping.extent = within(view, mapping.extent);
+  view.store->mappings.emplace(pointer, mapping);
+  if (mapping.writes) initialise(*view.store, mapping.extent);
+}
+
+void unmapped(const void* memory, const void* pointer) {
+  Locked state;
+  auto& mappings = state->views.at(memory).store->mappings;
+  mappings.erase(mappings.lower_bound(pointer));
+}
+
+void written(const Touch& to, const Touch* from) {
+  Locked state;
+  const View& target = state->views.at(to.memory);
+  const Extent extent = within(target, to.extent);
+  const View* source = from ? &state->views.at(from->memory) : nullptr;
+  if (!source || source->store->isInitialised || target.store->isInitialised)
+    return initialise(*target.store, extent);
+  std::memmove(&target.store->shadow[extent.begin],
+               &source->store->shadow[within(*source, from->extent).begin],
+               extent.end - extent.begin);
+}
+
+void submitted(const Submission& submission) {
+  Locked state;
+  const uint64_t number = ++state->time;
+  Node node{submission.queue, submission.name, submission.isKernel, {}, number};
+  QueueOrder& order = state->queues[submission.queue];
+  if (submission.followsAll) node.predecessors = std::exchange(order.loose, {});
+  node.predecessors.push_back(order.barrier);
+  for (const void* event : submission.waitList) node.predecessors.push_back(state->events[event]);
+  if (order.loose.size() % window == 0)
+    std::erase_if(order.loose, [&](uint64_t earlier) { return !state->find(earlier); });
+  order.loose.push_back(number);
+  if (submission.precedesAll) order.barrier = number;
+
+  if (submission.isKernel)
+    for (const void* memory : submission.memories) {
+      const Store& store = *state->views.at(memory).store;
+      for (const auto& [pointer, mapping] : store.mappings)
+        node.mappings.push_back({store.number, mapping.extent, mapping.writes, {}});
+    }
+  state->events[submission.event] = number;
+  state->nodes[number] = std::move(node);
+}
+
+void touched(const void* event, const Touch& touch) {
+  if (touch.extent.begin >= touch.extent.end) return;
+  Locked state;
+  const View& view = state->views.at(touch.memory);
+  if (Node* node = state->find(state->events[event]))
+    node->uses.push_back(
+        {view.store->number, within(view, touch.extent), touch.writes, touch.name});
+}
+
+void completed(const void* event) {
+  std::vector<Finding> findings;
+  {
+    Locked state;
+    const uint64_t number = state->events[event];
+    Node* node = state->find(number);
+    if (!node) return;
+    if (!node->queue) node->hostTime = ++state->time;
+    for (uint64_t predecessor : node->predecessors)
+      if (const Node* earlier = state->find(predecessor))
+        node->hostTime = std::max(node->hostTime, earlier->hostTime);
+    findMappedUses(*node, findings);
+    findUnordered(state, number, findings);
+    state->recent.push_back(number);
+    if (state->recent.size() > window) {
+      state->nodes.erase(state->recent.front());
+      state->recent.pop_front();
+    }
+  }
+  for (Finding& finding : findings) report(std::move(finding));
+}
+
+void userEventCreated(const void* event) {
+  Locked state;
+  state->nodes[state->events[event] = ++state->time] = {};
+}
+
+void observed(const void* event) {
+  Locked state;
+  state->see(state->events[event]);
+}
+
+void finished(const void* queue) {
+  Locked state;
+  for (uint64_t number : state->recent)
+    if (const Node& node = *state->find(number); node.queue == queue && node.seenAt == never)
+      state->see(number);
+}
+
+void callFailed(const char* function, cl_int code, const std::string& message) {
+  // That is how programs and loaders find out what there is.
+  if (code == CL_DEVICE_NOT_FOUND) return;
+  const bool isReleased =
+      (code == CL_INVALID_KERNEL_ARGS && message.find("released") != message.npos);
+  report({.kind = isReleased ? "released-buffer" : "failed-call",
+          .what = {message},
+          .isNote = std::string_view(function).starts_with("clGet") && code == CL_INVALID_VALUE,
+          .site = fmt::format("{} {}", function, code)});
+}
+
+} // namespace cruller::check

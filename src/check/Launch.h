@@ -1,0 +1,187 @@
+// The checker's state for one launch, and for each thread that runs groups of it.
+#pragma once
+
+#include "check/Host.h"
+#include "check/Races.h"
+#include "cruller/CheckedForm.h"
+
+#include <unordered_map>
+
+namespace cruller::check {
+
+namespace checked = abi::checked;
+
+/// What core knows of a launch's arguments, and learns of their use. A driver has no word for
+/// this, so it lasts for a scope, in which the thread's launches find it.
+class Bindings {
+public:
+  struct Binding {
+    const void* memory = nullptr;
+    View view;
+    Extent read;
+    Extent written;
+  };
+
+  explicit Bindings(size_t count) : arguments(count) { current_ = this; }
+  Bindings(const Bindings&) = delete;
+  ~Bindings() { current_ = nullptr; }
+  static Bindings& current() { return *current_; }
+
+  std::vector<Binding> arguments;
+
+private:
+  static inline constinit thread_local Bindings* current_ = nullptr;
+};
+
+/// An object that is not private.
+struct SharedObject : checked::Object {
+  bool mayRead = true;
+  bool mayWrite = true;
+  bool isLocal = false;
+  /// Without `writes` if nothing can race. It covers the whole store, where the object starts at
+  /// `skew`.
+  History history;
+  uint64_t skew = 0;
+  Extent read;
+  Extent written;
+};
+
+class Launch {
+public:
+  /// `offsets` are those of the arguments in their block.
+  Launch(const checked::Kernel& kernel, std::string name, const abi::Launch& record,
+         std::span<const uint32_t> offsets);
+
+  const checked::Kernel& kernel;
+  const std::string name;
+  const abi::Launch& record;
+  const uint64_t groupSize;
+
+  /// Whether a group has made an atomic write after a fence. Groups share flags if there are many.
+  std::atomic<bool>& hasReleased(uint64_t group) { return released_[group % released_.size()]; }
+
+private:
+  friend class Worker;
+
+  void bindArgument(size_t index, abi::MemoryArgument argument);
+  void addHistories();
+
+  Bindings& bindings_ = Bindings::current();
+  /// Those in local memory have only their size.
+  std::vector<SharedObject> objects_;
+  std::vector<Cells> cells_;
+  std::vector<std::atomic<bool>> released_;
+};
+
+class Worker;
+
+struct Item : checked::Item {
+  Worker* worker = nullptr;
+  /// As in a Stamp.
+  uint32_t number = 0;
+  uint32_t polls = 0;
+  bool hasFenced = false;
+  /// A hash of its async copies since the last barrier, and the site of the last one.
+  uint64_t copies = 0;
+  uint32_t copySite = 0;
+};
+
+enum class Fault : uint8_t {
+  OutOfBounds,
+  ReadOnly,
+  WriteOnly,
+  Misaligned,
+  Race,
+  Uninitialised,
+  DivisionByZero,
+  BarrierDivergence,
+  CopyDivergence,
+};
+
+/// An access, as a report needs it.
+struct Attempt {
+  const Item& item;
+  /// Null if the pointer leads to none.
+  const checked::Object* object;
+  uint64_t offset;
+  uint64_t size;
+  checked::Access access;
+};
+
+/// Runs one group at a time. The driver derives from it to switch between work-items.
+class Worker {
+public:
+  enum class Wait { Barrier, Poll };
+  static constexpr uint32_t returned = UINT32_MAX;
+
+  explicit Worker(Launch& launch);
+  Worker(const Worker&) = delete;
+  /// Hands in its counts and extents. Only one worker of a launch may be destroyed at a time.
+  virtual ~Worker();
+
+  /// Lays out the group's work-items, and makes its local memory new.
+  std::span<Item> beginGroup(uint64_t group);
+  /// The work-item has come to a barrier, or has `returned`.
+  void arrive(Item& item, uint32_t site, uint32_t fences);
+  /// All have arrived.
+  void passBarrier();
+  /// Lets the others of the group run.
+  virtual void wait(Item& item, Wait reason) = 0;
+
+  // Each of these counts a fault, and reports the first at its site.
+  [[gnu::cold]] void reportAccess(Fault fault, const Attempt& attempt);
+  [[gnu::cold]] void reportRace(const Attempt& attempt, Stamp other, bool otherWrites);
+  [[gnu::cold]] void reportUninitialised(const Item& item, uint32_t site, uint8_t origin,
+                                         checked::Sink sink);
+  [[gnu::cold]] void reportImage(const Attempt& attempt, std::array<int32_t, 3> at,
+                                 std::array<int32_t, 3> size);
+  [[gnu::cold]] void reportDivision(const Item& item, uint32_t site);
+
+  Launch& launch;
+  std::vector<SharedObject> objects;
+  ItemRange items;
+  /// For global and for local memory.
+  uint32_t epochs[2] = {};
+  /// By any work-item, or by a barrier for global memory.
+  bool hasFenced = false;
+  /// A work-item has used what an atomic read returned.
+  bool hasAcquired = false;
+  /// An atomic write has followed a work-item's own fence, which can order two of this group.
+  bool hasReleasedWithin = false;
+  /// Where pointers in memory came from. Null for one that came from two objects.
+  std::unordered_map<const void*, checked::Object*> pointers;
+  /// Takes the accesses that are suppressed, and holds shadows that are made up.
+  alignas(abi::memoryAlignment) uint8_t scratch[abi::memoryAlignment] = {};
+
+private:
+  struct Arrival {
+    const Item* item = nullptr;
+    uint32_t site = 0;
+    uint64_t copies = 0;
+  };
+  struct Tally {
+    std::string name;
+    uint64_t more = 0;
+  };
+
+  void forgetLocalAccesses();
+  [[gnu::cold]] void reportDivergence(Arrival a, Arrival b);
+  template <class Describe>
+  void count(Fault fault, const Item& item, uint32_t site, Describe describe);
+  Episode episode(std::string message, const uint64_t* globalId, uint32_t site) const;
+
+  std::vector<checked::Object*> addresses_;
+  std::vector<Item> items_;
+  std::vector<std::byte> localMemory_;
+  std::vector<uint8_t> localShadow_;
+  Cells localCells_;
+  Arrival first_;
+  uint32_t fences_ = 0;
+  bool hasDiverged_ = false;
+  std::map<std::pair<uint32_t, Fault>, Tally> tallies_;
+};
+
+/// The function that checked code imports under this name, or null.
+void* findHook(std::string_view name);
+
+} // namespace cruller::check

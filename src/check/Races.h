@@ -1,0 +1,82 @@
+// Who last read and wrote each word of a piece of memory, and whether an access conflicts with
+// them.
+//
+// Two accesses are ordered if they are of one work-item, or of one group with a barrier for that
+// memory between them. So each group counts its barriers, and an access bears that epoch.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+
+namespace cruller::check {
+
+/// One access to one word. All zero for none.
+struct alignas(8) Stamp {
+  static constexpr uint32_t unknownSite = (1U << 14) - 1;
+  static constexpr uint32_t lastEpoch = (1U << 13) - 1;
+
+  /// The group's number times the size of a whole group, plus the place in the group.
+  uint32_t item;
+  /// One bit for each byte of the word.
+  uint32_t bytes : 4;
+  uint32_t isAtomic : 1;
+  uint32_t epoch : 13;
+  uint32_t site : 14;
+};
+
+/// The work-items of one group, as stamps number them.
+struct ItemRange {
+  uint32_t first = 0;
+  uint32_t count = 0;
+
+  bool contains(Stamp stamp) const { return stamp.item - first < count; }
+
+  /// Whether nothing puts `earlier` before `now`, which is of this group.
+  bool areUnordered(Stamp earlier, Stamp now) const {
+    if (earlier.bytes == 0) return false;
+    if (!contains(earlier)) return true;
+    return earlier.item != now.item && earlier.epoch == now.epoch && now.epoch != Stamp::lastEpoch;
+  }
+
+  bool race(Stamp earlier, Stamp now) const {
+    return (earlier.bytes & now.bytes) != 0 && !(earlier.isAtomic && now.isAtomic) &&
+           areUnordered(earlier, now);
+  }
+};
+
+/// A stamp that threads share without a lock. When two write at once, one is forgotten.
+class Cell {
+public:
+  Stamp get() const { return stamp_.load(std::memory_order_acquire); }
+  void set(Stamp stamp) { stamp_.store(stamp, std::memory_order_release); }
+
+private:
+  std::atomic<Stamp> stamp_;
+};
+
+/// A word's last write, a read that is not ordered before any later one, and a read by another
+/// group than that one's. Each lies in an array of its own, whose pages stay untouched if unused.
+struct History {
+  static constexpr uint64_t wordSize = 4;
+
+  Cell* writes = nullptr;
+  /// Null if the kernel never reads this memory.
+  Cell* reads = nullptr;
+  /// Null also for local memory.
+  Cell* foreignReads = nullptr;
+};
+
+struct Free {
+  void operator()(void* memory) const { std::free(memory); }
+};
+using Cells = std::unique_ptr<Cell[], Free>;
+
+inline Cells makeCells(uint64_t count) {
+  Cells cells(static_cast<Cell*>(std::calloc(count + 1, sizeof(Cell))));
+  if (!cells) throw std::bad_alloc();
+  return cells;
+}
+
+} // namespace cruller::check

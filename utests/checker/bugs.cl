@@ -1,0 +1,197 @@
+// One planted bug in each kernel. The comment on its line gives the kind of finding.
+// launch.py runs each as 64 work-items in groups of 16, and explains the arguments' names.
+#define G get_global_id(0)
+#define L get_local_id(0)
+
+typedef struct { char tag; int value; } Tagged;
+typedef struct { global int* data; int count; } Span;
+
+constant int primes[4] = {2, 3, 5, 7};
+constant sampler_t unclamped = CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+
+kernel void write_past_end(global int* out) {
+  out[G + 1] = 1; // out-of-bounds
+}
+kernel void read_before_start(global int* out, global int* in) {
+  out[G] = in[(int)G - 1]; // out-of-bounds
+}
+kernel void into_parent(global int* part) {
+  part[G + 1] = 1; // out-of-bounds
+}
+kernel void into_neighbour(global int* out, global int* in) {
+  if (G == 0) out[in - out] = 1; // out-of-bounds
+}
+kernel void past_constant_argument(global int* out, constant int* in) {
+  out[G] = in[G * 2]; // out-of-bounds
+}
+kernel void past_constant_table(global int* out) {
+  out[G] = primes[G % 5]; // out-of-bounds
+}
+kernel void past_local_array(global int* out) {
+  local int a[16], b[16];
+  b[L] = 0;
+  a[L + 1] = 1; // out-of-bounds
+}
+kernel void past_local_argument(local int* scratch) {
+  scratch[L * 2] = 1; // out-of-bounds
+}
+kernel void past_private_array(global int* out) {
+  int a[4] = {0};
+  for (int i = 0; i <= 4; ++i) a[i] = i; // out-of-bounds
+  out[G] = a[3];
+}
+kernel void constant_index(global int* out) {
+  int a[4] = {0}, *p = a;
+  out[G] = p[4]; // out-of-bounds
+}
+int element(global int* p, int i) {
+  return p[i]; // out-of-bounds
+}
+kernel void in_callee(global int* out, global int* in) { out[G] = element(in, G + 1); }
+kernel void vector_tail(global int* out, global int* in) {
+  out[G] = vload4(0, in + G).x; // out-of-bounds
+}
+kernel void pointer_in_struct(global int* out, global int* in) {
+  Span span = {in, 64}, copy = span;
+  out[G] = copy.data[G + 1]; // out-of-bounds
+}
+kernel void chosen_pointer(global int* out, global int* in, global int* part) {
+  out[G] = (G % 2 ? part : in)[G + 1]; // out-of-bounds
+}
+kernel void atomic_past_end(global int* in) {
+  atomic_inc(in + G + 1); // out-of-bounds
+}
+kernel void struct_past_end(global Tagged* out) {
+  Tagged t = {1, 2};
+  out[G] = t; // out-of-bounds
+}
+kernel void null_buffer(global int* null) {
+  null[G] = 1; // out-of-bounds
+}
+kernel void image_read(global int* out, read_only image2d_t image) {
+  out[G] = read_imagef(image, unclamped, (int2)(G, 0)).x; // out-of-bounds
+}
+kernel void image_write(write_only image2d_t image) {
+  write_imagef(image, (int2)(0, G), (float4)1); // out-of-bounds
+}
+
+kernel void write_to_read_only(global int* readonly) {
+  readonly[G] = 1; // read-only
+}
+kernel void read_of_write_only(global int* out, global int* writeonly) {
+  out[G] = writeonly[G]; // write-only
+}
+kernel void misaligned_int(global int* out, global char* in) {
+  out[G] = *(global int*)(in + 1); // misaligned
+}
+kernel void misaligned_vector(global int* out) {
+  if (G == 0) *(global int4*)(out + 1) = 0; // misaligned
+}
+kernel void quotient(global int* out, global int* in) {
+  out[G] = 100 / in[G]; // division-by-zero
+}
+kernel void vector_remainder(global int* out, global int* in) {
+  out[G] = ((int2)7 % (int2)(1, in[G])).x; // division-by-zero
+}
+
+kernel void barrier_in_branch(global int* out) {
+  if (L < 8) barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+}
+kernel void early_return(global int* out) {
+  if (G >= 60) return;
+  barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+}
+kernel void uneven_loop(global int* out) {
+  for (int i = L; i < 20; i += 16) barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+}
+kernel void uneven_copy(global int* in, local int* scratch) {
+  event_t done = async_work_group_copy(scratch, in, 16 - L % 2, 0); // async-copy-divergence
+  wait_group_events(1, &done);
+}
+
+kernel void missing_barrier(global int* out, local int* scratch) {
+  scratch[L] = L;
+  out[G] = L > 0 ? scratch[L - 1] : 0; // data-race
+}
+kernel void missing_second_barrier(global int* out, local int* scratch) {
+  scratch[L] = L;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int next = L < 15 ? scratch[L + 1] : 0;
+  scratch[L] = next; // data-race
+}
+kernel void global_fence_for_local(global int* out, local int* scratch) {
+  scratch[L] = L;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[G] = scratch[15 - L]; // data-race
+}
+kernel void local_fence_for_global(global int* out, global int* in) {
+  in[G] = L;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = in[G ^ 1]; // data-race
+}
+kernel void between_groups(global int* out) {
+  if (L == 0) out[0] = G; // data-race
+}
+kernel void barrier_between_groups(global int* out, global int* in) {
+  in[G] = L;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[G] = G >= 16 ? in[G - 16] : 0; // data-race
+}
+kernel void plain_counter(global int* in) {
+  in[0] += 1; // data-race
+}
+kernel void atomic_and_plain(global int* out, global int* in) {
+  if (G == 0) atomic_inc(in);
+  if (G == 1) out[0] = in[0]; // data-race
+}
+kernel void same_byte(global char* out) {
+  out[G / 2] = G; // data-race
+}
+kernel void aliased_arguments(global int* in, global int* alias) {
+  if (G == 0) in[5] = 100;
+  if (G == 1) alias[5] = 200; // data-race
+}
+
+kernel void unset_sum(global int* out, global int* in) {
+  int sum;
+  for (int i = 0; i < 4; ++i) sum += in[i];
+  out[G] = sum; // uninitialised
+}
+kernel void unset_on_one_path(global int* out) {
+  float x;
+  if (G > 0) x = 1;
+  if (sqrt(x) > 0) out[G] = 1; // uninitialised
+}
+kernel void unset_index(global int* out, global int* in) {
+  int i;
+  out[G] = in[i]; // uninitialised
+}
+kernel void unset_element(global int* out) {
+  int a[4];
+  for (int i = 0; i < 3; ++i) a[i] = i;
+  out[G] = a[G % 4]; // uninitialised
+}
+kernel void unset_lane(global int4* out) {
+  int4 v;
+  v.xyz = 1;
+  if (G == 0) out[0] = v; // uninitialised
+}
+kernel void unset_member(global Tagged* out) {
+  Tagged t;
+  t.tag = 1;
+  if (G == 0) out[0] = t; // uninitialised
+}
+kernel void unset_local(global int* out, local int* scratch) {
+  if (L < 15) scratch[L] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = scratch[15 - L]; // uninitialised
+}
+kernel void unset_histogram(global int* out) {
+  local int bins[16];
+  atomic_inc(bins + L % 4);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = bins[L % 4]; // uninitialised
+}
+kernel void unset_buffer(global int* out) {
+  out[G] += 1; // uninitialised
+}

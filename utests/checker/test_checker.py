@@ -1,0 +1,122 @@
+"""`cruller check` on planted bugs, and on correct programs that look like bugs."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).resolve().parent
+BUILD = Path(os.environ.get("BUILD_FOLDER", HERE.parents[1] / "build"))
+PYTHON = ["/usr/bin/python3", "-B"]
+LINES = (HERE / "bugs.cl").read_text().splitlines()
+
+
+def planted():
+    """Each kernel, with the number of the line that has its bug, and that bug's kind."""
+    kernels = re.findall(r"^kernel void (\w+)", "\n".join(LINES), re.M)
+    marks = [(number, found[1]) for number, line in enumerate(LINES, 1)
+             if (found := re.search(r"; // ([a-z-]+)$", line))]
+    return [(kernel, *mark) for kernel, mark in zip(kernels, marks, strict=True)]
+
+
+@pytest.fixture(scope="module")
+def cruller(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+
+    def run(*words, **settings):
+        return subprocess.run([BUILD / "bin/cruller", *words], capture_output=True, text=True,
+                              env={"PATH": os.environ["PATH"], "HOME": str(home), **settings},
+                              cwd=home, timeout=300)
+    return run
+
+
+@pytest.fixture(scope="module")
+def check(cruller, tmp_path_factory):
+    def run(*command, **settings):
+        path = tmp_path_factory.mktemp("run") / "findings.json"
+        result = cruller("check", "--json", path, "--", *command, **settings)
+        return result, json.loads(path.read_text())
+    return run
+
+
+@pytest.fixture(scope="module")
+def bugs(check):
+    # With one thread, it is always the same side of a race that comes second.
+    return check(*PYTHON, HERE / "launch.py", HERE / "bugs.cl", CRULLER_THREADS="1")
+
+
+@pytest.fixture(scope="module")
+def host(check):
+    result, report = check(*PYTHON, HERE / "host.py")
+    assert "Traceback" not in result.stderr
+    return report
+
+
+def only(report, kernel):
+    [finding] = [finding for finding in report["findings"] if finding["kernel"] == kernel]
+    return finding
+
+
+@pytest.mark.parametrize("kernel, line, kind", planted())
+def test_planted_bug(bugs, kernel, line, kind):
+    finding = only(bugs[1], kernel)
+    frame = finding["what"]["stack"][0]
+    assert (finding["kind"], frame["line"], frame["text"]) == (kind, line, LINES[line - 1].strip())
+
+
+def test_findings_fail_the_run(bugs):
+    result, _ = bugs
+    assert result.returncode == 1
+    assert f"cruller: {len(planted())} findings" in result.stderr
+    assert ("out-of-bounds in kernel write_past_end: write of element 64 of `out`, which has 64, "
+            "by work-item 63") in result.stderr
+
+
+def test_details(bugs):
+    _, report = bugs
+    overrun = only(report, "in_callee")
+    assert [frame["function"] for frame in overrun["what"]["stack"]] == ["element", "in_callee"]
+    assert (overrun["object"], overrun["offset"], overrun["objectSize"]) == ("in", 256, 256)
+    assert only(report, "past_private_array")["count"] == 64
+    [other] = only(report, "missing_barrier")["related"]
+    assert (other["workItem"], other["stack"][0]["text"]) == ([0], "scratch[L] = L;")
+    assert only(report, "unset_sum")["related"][0]["stack"][0]["text"] == "int sum;"
+    assert only(report, "unset_buffer")["object"] == "out"
+
+
+def test_tricky_kernels_are_clean(check):
+    result, report = check(*PYTHON, HERE / "launch.py", HERE / "tricky.cl")
+    assert (result.returncode, report["findings"]) == (0, []), result.stderr
+    assert result.stdout == "three is 3\n"
+
+
+def test_host_findings(host):
+    found = sorted((finding["kind"], re.search(r"bad_\w+|absent|$", finding["what"]["message"])[0])
+                   for finding in host["findings"])
+    assert found == [("failed-call", "absent"), ("mapped-buffer", "bad_mapped"),
+                     ("out-of-bounds", ""), ("released-buffer", "bad_released"),
+                     ("unordered-commands", "bad_out_of_order"),
+                     ("unordered-commands", "bad_transfer"),
+                     ("unordered-commands", "bad_two_queues")]
+
+
+def test_loaded_binary_is_checked_from_its_source(host):
+    assert "void from_binary" in only(host, "from_binary")["what"]["stack"][0]["text"]
+
+
+def test_leak_is_a_note(host):
+    assert any("memory object" in note["what"]["message"] for note in host["notes"])
+
+
+def test_status_of_the_application_comes_first(check):
+    assert check("sh", "-c", "exit 7")[0].returncode == 7
+
+
+def test_debugger_stops_at_the_line(cruller):
+    result = cruller("debug", "--check", "-batch", "-ex", "run", "--",
+                     *PYTHON, HERE / "launch.py", HERE / "bugs.cl", "in_callee")
+    assert "by work-item 63" in result.stdout, result.stdout + result.stderr
+    assert re.search(r"element \(p=0x\w+, i=64\).*\n\d+\s+return p\[i\];", result.stdout)

@@ -1,0 +1,128 @@
+// Correct kernels that invite false alarms. launch.py runs them as it does those of bugs.cl.
+#define G get_global_id(0)
+#define L get_local_id(0)
+
+typedef struct { char tag; int value; } Tagged;
+typedef struct { global int* data; int count; } Span;
+
+constant sampler_t clamped = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+kernel void based_at_one(global int* out, global int* in) {
+  Span span = {in - 1, 64};
+  out[G] = span.data[G + 1];
+}
+kernel void end_pointer(global int* out, global int* in) {
+  int sum = 0;
+  for (global int *p = in, *end = in + 64; p != end; ++p) sum += *p;
+  out[G] = sum;
+}
+kernel void through_integer(global int* out, global int* in) {
+  out[G] = *(global int*)((ulong)in + 4 * G);
+}
+kernel void swapped_pointers(global int* out, local int* scratch) {
+  local int other[16];
+  local int *from = scratch, *to = other;
+  from[L] = L;
+  for (int step = 1; step < 16; step *= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    to[L] = from[L] + (L >= step ? from[L - step] : 0);
+    local int* was = from;
+    from = to, to = was;
+  }
+  out[G] = from[L];
+}
+kernel void unaligned_vload(global int* out, global int* in) { out[G] = vload4(0, in + G % 8).w; }
+kernel void last_vload3(global int* out, global int* in) { out[G] = vload3(0, in + 61).z; }
+kernel void clamped_image(global int* out, read_only image2d_t image) {
+  out[G] = read_imagef(image, clamped, (int2)(G, -1)).x;
+}
+kernel void guarded_division(global int* out, global int* in) { out[G] = in[G] ? 9 / in[G] : 0; }
+kernel void unused_null(global int* out, global int* null) { out[G] = null ? null[G] : 0; }
+
+kernel void struct_padding(global Tagged* out) {
+  Tagged t;
+  t.tag = 1, t.value = 2;
+  if (G < 32) out[G] = t;
+}
+kernel void padding_through_local(global Tagged* out) {
+  local Tagged staged[16];
+  staged[L].tag = 1, staged[L].value = 2;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  Tagged t = staged[15 - L];
+  if (G < 32) out[G] = t;
+}
+kernel void three_lanes(global float3* out) {
+  float3 v;
+  v.x = 1, v.y = 2, v.z = 3;
+  if (G < 16) out[G] = normalize(v);
+}
+kernel void lane_by_lane(global int4* writeonly) {
+  if (G < 16) writeonly[G].x = 1, writeonly[G].yzw = 2;
+}
+kernel void unset_but_unused(global int* out) {
+  int a[4], x, y = x + 1;
+  a[0] = 1;
+  int b = a[1];
+  out[G] = G < 64 ? a[0] : y + b;
+}
+kernel void unset_not_selected(global int* out) {
+  int x;
+  out[G] = select(x, 1, (int)(G < 64));
+}
+kernel void word_from_bytes(global uint* out) {
+  union { uint word; uchar bytes[4]; } u;
+  u.bytes[0] = G;
+  uint x;
+  x = (x & 0xffff0000) | 1;
+  x = (x & 0x0000ffff) | 0x20000;
+  out[G] = (u.word & 0xff) + x;
+}
+void set(int* p) { *p = 1; }
+kernel void set_by_callees(global float* out) {
+  int x;
+  float cosine;
+  set(&x);
+  out[G] = sincos((float)G, &cosine) + cosine + x;
+}
+
+kernel void adjacent_bytes(global char* out) { out[G] = G; }
+kernel void same_value(global int* out) { out[0] = 1; }
+kernel void only_readers(global int* in) {
+  if (G > 0) in[G] = in[0];
+}
+kernel void in_place(global int* in, global int* alias) { alias[G] = in[G] + 1; }
+kernel void reduction(global int* out, global int* in, local int* scratch) {
+  scratch[L] = in[G];
+  for (int half_size = 8; half_size > 0; half_size /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (L < half_size) scratch[L] += scratch[L + half_size];
+  }
+  if (L == 0) out[G] = scratch[0];
+}
+kernel void exchange_in_global(global int* out, global int* in) {
+  in[G] = L;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  out[G] = in[G ^ 1];
+}
+kernel void barrier_in_some_groups(global int* out) {
+  if (get_group_id(0) % 2) barrier(CLK_LOCAL_MEM_FENCE);
+}
+kernel void compare_and_swap(volatile global int* in) {
+  int old;
+  do old = *in;
+  while (atomic_cmpxchg(in, old, old + 2) != old);
+}
+kernel void last_group_sums(global int* out, global int* in) {
+  if (L != 0) return;
+  out[get_group_id(0)] = G;
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  if (atomic_inc(in) == 3) out[4] = out[0] + out[1] + out[2] + out[3];
+}
+kernel void async_copies(global int* out, global int* in, local int* scratch) {
+  event_t done = async_work_group_copy(scratch, in + G - L, 16, 0);
+  wait_group_events(1, &done);
+  out[G] = scratch[15 - L];
+}
+kernel void prints(global int* in) {
+  if (G == 3) printf("%s %d\n", "three is", in[G]);
+}
