@@ -16,7 +16,7 @@ struct InvalidOptions : std::runtime_error {
 enum class BuildStep { Build, Compile, Link };
 
 struct BuildOptions {
-  /// Throws InvalidOptions. Words are split and unquoted as a shell does it.
+  /// Throws InvalidOptions. Double quotes and backslashes group words.
   static BuildOptions parse(std::string_view text, BuildStep step = BuildStep::Build);
 
   /// -D and -U in their order, each as one word.

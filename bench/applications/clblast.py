@@ -14,7 +14,8 @@ ROW_MAJOR, NOT_TRANSPOSED = 101, 111
 
 def measure() -> Figures:
     library = CDLL("libclblast.so.1")
-    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
     random = np.random.default_rng(1)
 
     def operand(array: Any) -> list[object]:

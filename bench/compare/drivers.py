@@ -39,9 +39,10 @@ class Driver:
         }
 
     def for_applications(self, cache: Path) -> dict[str, str]:
-        """Keeps their own caches apart. A peer needs the C++ library that it came with."""
-        library = self.vendors.parents[2] / "lib/libstdc++.so.6"
-        preload = {"LD_PRELOAD": str(library)} if self.name in ("intel", "pocl") else {}
+        """Keeps their own caches apart. A peer needs the libraries that it came with."""
+        names = {"intel": ["libstdc++.so.6", "libtbb.so.12"], "pocl": ["libstdc++.so.6"]}
+        paths = [str(self.vendors.parents[2] / "lib" / name) for name in names.get(self.name, [])]
+        preload = {"LD_PRELOAD": ":".join(paths)}
         return {"XDG_CACHE_HOME": str(cache), "XDG_DATA_HOME": str(cache), **preload}
 
 
