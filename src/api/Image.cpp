@@ -110,6 +110,12 @@ ImageShape viewOfBuffer(const core::Memory& buffer, const abi::PixelFormat& form
   return shape;
 }
 
+/// Kernels load the aligned word that holds a small pixel, so none may straddle two.
+void requireAlignedPixels(const abi::PixelFormat& format, const void* hostPointer, cl_int code) {
+  require(format.size != 2 || reinterpret_cast<uintptr_t>(hostPointer) % 2 == 0, code,
+          "host_ptr is not aligned to the 2 bytes of a pixel");
+}
+
 Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* properties,
                        cl_mem_flags flags, const cl_image_format* imageFormat,
                        const cl_image_desc* desc, void* hostPointer) {
@@ -130,12 +136,14 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
     const core::MemoryRequest request = api::readRequest(properties, flags, hostPointer);
     const ImageShape shape = readShape(context, *desc, format.size, hostPointer);
     api::requireAllocatable(context, shape.size(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    if (flags & CL_MEM_USE_HOST_PTR) requireAlignedPixels(format, hostPointer, CL_INVALID_HOST_PTR);
     return makeRef<Image>(context, request, format, shape);
   }
 
   core::Memory& parent = api::get(desc->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
   require(&parent.context() == &context, CL_INVALID_IMAGE_DESCRIPTOR,
           "mem_object belongs to another context");
+  requireAlignedPixels(format, parent.hostPointer(), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
   const cl_mem_flags inherited = api::viewFlags(parent, flags);
   core::MemoryRequest request = api::readRequest(properties, flags, hostPointer);
   request.flags = inherited;

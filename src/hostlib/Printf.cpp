@@ -9,6 +9,7 @@
 #include <clocale>
 #include <cstdio>
 #include <cstring>
+#include <numeric>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -149,34 +150,54 @@ std::string formatCall(std::string_view format, std::string_view arguments) {
   return text;
 }
 
-/// Work-items run side by side, so their calls arrive interleaved. A line stands where it ends; the
-/// pieces of a line that never ends stay where they are.
+/// Work-items run side by side, so their calls arrive interleaved. A line that another work-item's
+/// line cuts into is brought together where it ends. All else stays in the order of the calls,
+/// since work-items may also take turns to write one line.
 class Lines {
 public:
-  void add(uint64_t workItem, std::string text) {
+  void add(uint64_t workItem, const std::string& text) {
     size_t end = text.rfind('\n') + 1;
-    std::string unfinished = text.substr(end);
     if (end) {
-      std::string lines;
-      if (auto open = openPieces.extract(workItem))
-        for (size_t index : open.mapped()) lines += std::exchange(pieces[index], {});
-      pieces.push_back(lines.append(text, 0, end));
+      addPiece(workItem, text.substr(0, end));
+      lines.push_back(std::move(openLines.extract(workItem).mapped()));
     }
-    if (!unfinished.empty()) {
-      openPieces[workItem].push_back(pieces.size());
-      pieces.push_back(std::move(unfinished));
-    }
+    if (end < text.size()) addPiece(workItem, text.substr(end));
   }
 
-  std::string join() const {
+  void endAll() {
+    while (!openLines.empty()) add(openLines.begin()->first, "\n");
+  }
+
+  std::string join() {
+    // How many pieces of lines that end come before each piece.
+    std::vector<size_t> before(pieces.size() + 1);
+    for (const Line& line : lines)
+      for (size_t index : line) before[index + 1] = 1;
+    std::partial_sum(before.begin(), before.end(), before.begin());
+
+    for (const Line& line : lines) {
+      if (before[line.back() + 1] - before[line.front()] == line.size()) continue;
+      std::string whole;
+      for (size_t index : line) whole += std::exchange(pieces[index], {});
+      pieces[line.back()] = std::move(whole);
+    }
     std::string text;
     for (const std::string& piece : pieces) text += piece;
     return text;
   }
 
 private:
+  /// The indices of its pieces.
+  using Line = std::vector<size_t>;
+
+  void addPiece(uint64_t workItem, std::string text) {
+    openLines[workItem].push_back(pieces.size());
+    pieces.push_back(std::move(text));
+  }
+
   std::vector<std::string> pieces;
-  std::unordered_map<uint64_t, std::vector<size_t>> openPieces;
+  std::vector<Line> lines;
+  std::unordered_map<uint64_t, Line> openLines;
 };
 
 } // namespace
@@ -196,6 +217,8 @@ std::string formatPrintf(const abi::PrintfBuffer& buffer, std::span<const std::s
     else if (std::optional<Argument> format = takeArgument(arguments))
       lines.add(record.workItem, formatCall(format->bytes, arguments));
   }
+  // The calls that would have ended these lines found no room.
+  if (buffer.used > buffer.capacity) lines.endAll();
   return lines.join();
 }
 

@@ -12,7 +12,7 @@ namespace cruller::hostlib {
 /// Afterwards, `used` above `capacity` means that some calls found no room and returned -1.
 ///
 /// Calls appear in the order in which they ran, except that the pieces of one work-item's line are
-/// brought together. The text does not depend on the locale.
+/// brought together where lines would otherwise mix. The text does not depend on the locale.
 std::string formatPrintf(const abi::PrintfBuffer& buffer, std::span<const std::string> formats);
 
 } // namespace cruller::hostlib

@@ -120,6 +120,14 @@ TEST_P(Images, AreRefusedForBadDescriptions) {
   EXPECT_EQ(errorFor({CL_MEM_OBJECT_IMAGE1D_BUFFER, 4}), CL_INVALID_IMAGE_DESCRIPTOR);
   EXPECT_EQ(errorFor({CL_MEM_OBJECT_IMAGE2D, 4, 0}), CL_INVALID_IMAGE_SIZE);
   EXPECT_EQ(errorFor({CL_MEM_OBJECT_IMAGE3D, 2048, 2048, 2048}), CL_INVALID_IMAGE_SIZE);
+
+  alignas(2) char pixels[33];
+  const cl_image_format twoBytes{CL_R, CL_UNSIGNED_INT16};
+  EXPECT_EQ(errorOf(clCreateImage, context, CL_MEM_USE_HOST_PTR, &twoBytes, &plane, pixels + 1),
+            CL_INVALID_HOST_PTR);
+  cl_image_desc view = plane;
+  view.mem_object = makeBuffer(32, CL_MEM_USE_HOST_PTR, pixels + 1);
+  EXPECT_EQ(errorFor(view, twoBytes), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
 }
 
 TEST_P(Images, MustSuitTheirArgument) {

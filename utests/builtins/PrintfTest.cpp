@@ -67,6 +67,27 @@ TEST_P(Printf, LinesWrittenInPiecesDoNotMix) {
   EXPECT_EQ(lines, expected);
 }
 
+TEST_P(Printf, WorkItemsMayTakeTurnsToWriteOneLine) {
+  cl_kernel kernel = makeKernel(R"(kernel void k() {
+    for (int turn = 0; turn < 4; ++turn) {
+      if (get_local_id(0) == turn) printf("%d ", turn);
+      barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    if (get_local_id(0) == 0) printf("\n");
+  })");
+  testing::internal::CaptureStdout();
+  tryLaunch(kernel, {4}, {4});
+  clFinish(queue);
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "0 1 2 3 \n");
+}
+
+TEST_P(Printf, LinesThatLoseTheirEndToAFullBufferDoNotMix) {
+  size_t items = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_PRINTF_BUFFER_SIZE) / 32;
+  std::istringstream text(printed(*this, R"(printf("<"); printf(">"); printf("\n");)", items));
+  for (std::string line; std::getline(text, line);)
+    ASSERT_TRUE(line == "<>" || line == "<") << line;
+}
+
 TEST_P(Printf, CallsThatFindTheBufferFullFailAndTheOthersPrintWhole) {
   size_t calls = info<size_t>(clGetDeviceInfo, device, CL_DEVICE_PRINTF_BUFFER_SIZE) / 16;
   cl_mem results = makeBuffer(calls * sizeof(cl_int));
