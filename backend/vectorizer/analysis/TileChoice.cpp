@@ -92,9 +92,11 @@ Tile chooseTile(const BlockOrder& order, Orientation orientation, VectorUnit uni
   for (unsigned lanes = 2; lanes <= std::min(limits.width, maxLanes); lanes *= 2)
     for (unsigned chunks = 1; chunks * lanes <= limits.width; chunks *= 2)
       for (unsigned rows = 1; rows <= limits.rows && rows * chunks * lanes <= maxTileSize;
-           rows *= 2)
-        if (Tile tile{lanes, chunks, rows}; score(tile) < bestScore)
-          std::tie(best, bestScore) = std::pair(tile, score(tile));
+           rows *= 2) {
+        Tile tile{lanes, chunks, rows};
+        if (double tileScore = score(tile); tileScore < bestScore)
+          std::tie(best, bestScore) = std::pair(tile, tileScore);
+      }
   return best;
 }
 
