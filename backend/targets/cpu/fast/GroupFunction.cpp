@@ -399,4 +399,14 @@ Function& buildGroupFunction(KernelPlan& plan, const Twine& name) {
   return *function;
 }
 
+Value* launchVolume(IRBuilder<>& builder, size_t offset) {
+  Value* launch = builder.GetInsertBlock()->getParent()->getArg(0);
+  Value* volume = builder.getInt64(1);
+  for (unsigned d : seq(3u)) {
+    Value* field = builder.CreatePtrAdd(launch, builder.getInt64(offset + 8 * d));
+    volume = builder.CreateMul(volume, builder.CreateLoad(builder.getInt64Ty(), field));
+  }
+  return volume;
+}
+
 } // namespace cruller::cpu

@@ -26,4 +26,7 @@ struct KernelPlan {
 /// Consumes the plan's functions. Its scratch arrays and `local` variables are still to be placed.
 llvm::Function& buildGroupFunction(KernelPlan& plan, const llvm::Twine& name);
 
+/// In a group function: the product of the three sizes at `offset` in its abi::Launch.
+llvm::Value* launchVolume(llvm::IRBuilder<>& builder, size_t offset);
+
 } // namespace cruller::cpu

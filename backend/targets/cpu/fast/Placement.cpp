@@ -48,16 +48,9 @@ void placeScratchArrays(Function& group, KernelPlan& plan, binary::KernelVersion
                           ->getSinglePredecessor()
                           ->getTerminator());
   Value* items = builder.getInt64(plan.code.front().tile().size());
-  if (storage.spansGroup) {
-    items = builder.getInt64(1);
-    for (unsigned d : seq(3u)) {
-      Value* field = builder.CreatePtrAdd(
-          group.getArg(0), builder.getInt64(offsetof(abi::Launch, localSize) + 8 * d));
-      items = builder.CreateMul(
-          items, plan.localSize ? static_cast<Value*>(builder.getInt64((*plan.localSize)[d]))
-                                : builder.CreateLoad(builder.getInt64Ty(), field));
-    }
-  }
+  if (storage.spansGroup)
+    items = plan.localSize ? builder.getInt64(product_of(*plan.localSize))
+                           : launchVolume(builder, offsetof(abi::Launch, localSize));
 
   // The gaps keep arrays whose size is a power of two out of each other's cache sets.
   uint64_t perItem = 0, gaps = 0;

@@ -2,6 +2,7 @@
 
 #include "cruller/Launch.h"
 #include "passes/Primitives.h"
+#include "targets/cpu/fast/GroupFunction.h"
 #include "vectorizer/analysis/BlockOrder.h"
 #include "vectorizer/widen/Memory.h"
 
@@ -23,17 +24,6 @@ constexpr uint64_t mostInstructionsPerByte = 2;
 
 /// On a store: how many work-items make the output large.
 constexpr StringLiteral streamsMetadata = "cruller.streams";
-
-Value* workItemCount(Function& group) {
-  IRBuilder<> builder(group.getEntryBlock().getTerminator());
-  Value* count = builder.getInt64(1);
-  for (unsigned d : seq(3u)) {
-    Value* field = builder.CreatePtrAdd(
-        group.getArg(0), builder.getInt64(offsetof(abi::Launch, globalSize) + 8 * d));
-    count = builder.CreateMul(count, builder.CreateLoad(builder.getInt64Ty(), field));
-  }
-  return count;
-}
 
 /// What such a store needs, or 1 if there is none of its size.
 Align alignmentToStream(const StoreInst& store) {
@@ -116,8 +106,8 @@ void lowerStreamingStores(Function& group) {
   }
   if (runs.empty()) return;
 
-  Value* count = workItemCount(group);
   IRBuilder<> builder(group.getEntryBlock().getTerminator());
+  Value* count = launchVolume(builder, offsetof(abi::Launch, globalSize));
   MDNode* enough = runs.front().front()->getMetadata(streamsMetadata);
   Value* isSmall =
       builder.CreateICmpULT(count, mdconst::extract<ConstantInt>(enough->getOperand(0)));
