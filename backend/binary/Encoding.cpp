@@ -30,7 +30,7 @@ namespace cruller::binary {
 ENUMERATION(Architecture, "x86-64", "nvptx")
 ENUMERATION(ArgumentKind, "value", "global", "constant", "local", "image", "sampler")
 ENUMERATION(ImageAccess, "none", "read_only", "write_only", "read_write")
-ENUMERATION(Form, "fast", "plain")
+ENUMERATION(Form, "fast", "plain", "checked")
 ENUMERATION(ProgramKind, "object", "library", "executable")
 ENUMERATION(BuildStep, "build", "compile", "link")
 
@@ -49,8 +49,9 @@ ENUMERATION(BuildStep, "build", "compile", "link")
 RECORD(Target, architecture, processor, features, tunedForHost)
 RECORD(ArgumentInfo, name, typeName, baseTypeName, kind, access, isConst, isRestrict, isVolatile,
        offset, size)
+RECORD(TextureUse, image, sampler, flags)
 RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups,
-       needsDistinctBuffers, vectorised, remarks)
+       needsDistinctBuffers, passedImages, textures, vectorised, remarks)
 RECORD(KernelInfo, name, attributes, arguments, argumentBlockSize, requiredLocalSize, uniformGroups,
        flushesDenormals, localMemorySize, privateMemorySize, prints, versions)
 RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, sourcePath, imports,
@@ -60,7 +61,7 @@ RECORD(DeviceProfile, target, extensions)
 RECORD(Header, name, text)
 RECORD(SourceLocation, directory, userFile)
 RECORD(CompileRequest, device, step, options, source, headers, location, workingDirectory, inputs,
-       buffersMayOverlap, explain)
+       general, checked, explain)
 RECORD(Dependency, path, hash)
 RECORD(CompileResult, binary, log, dependencies, reproducible)
 RECORD(Origin, request, dependencies)

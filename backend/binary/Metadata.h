@@ -40,8 +40,21 @@ struct ArgumentInfo {
 };
 
 enum class Form {
-  Fast,  ///< Optimised; on the CPU, an abi::GroupFunction.
-  Plain, ///< As written, for the debugger.
+  Fast,    ///< Optimised; on the CPU, an abi::GroupFunction.
+  Plain,   ///< As written, for the debugger.
+  Checked, ///< Instrumented; an abi::checked::Kernel. Only the cache holds it.
+};
+
+/// One way in which a kernel on a GPU reads a 2-D image through the texture units.
+struct TextureUse {
+  /// The index of an argument.
+  uint32_t image = 0;
+  /// The same, unless the sampler is a constant.
+  std::optional<uint32_t> sampler;
+  /// The constant's CLK_* flags, or else those of the argument's flags that count.
+  uint32_t flags = 0;
+
+  bool operator==(const TextureUse&) const = default;
 };
 
 /// One piece of machine code for a kernel.
@@ -58,6 +71,10 @@ struct KernelVersion {
   bool ignoresGroups = false;
   /// The code is right only where no two buffer arguments overlap.
   bool needsDistinctBuffers = false;
+  /// On a GPU, two kinds of parameter follow the kernel's own: an abi::Image for each of these
+  /// arguments, by index, and then a texture object for each of these uses.
+  std::vector<uint32_t> passedImages;
+  std::vector<TextureUse> textures;
   bool vectorised = false;
   /// What the optimiser did, or why it could not. For the driver's log, never the build log.
   std::vector<std::string> remarks;

@@ -50,8 +50,10 @@ struct CompileRequest {
   /// Whole program binaries, for any target.
   std::vector<std::string> inputs;
 
-  /// No kernel version may need distinct buffers.
-  bool buffersMayOverlap = false;
+  /// The code must suit any arguments: no kernel version may need distinct buffers or textures.
+  bool general = false;
+  /// The checked form, in place of the others.
+  bool checked = false;
   /// Remarks name source lines.
   bool explain = false;
 };

@@ -11,8 +11,8 @@ Image::Image(Context& context, const MemoryRequest& request, const abi::PixelFor
 
 uint64_t Image::descriptor(Device& device) {
   std::lock_guard lock(descriptorMutex_);
-  std::unique_ptr<drivers::Storage>& storage = descriptors_[&device.root()];
-  if (!storage) {
+  std::unique_ptr<drivers::ImageView>& view = descriptors_[&device.root()];
+  if (!view) {
     const abi::Image image{.address = address(&device),
                            .width = static_cast<int32_t>(shape_.extent[0]),
                            .height = static_cast<int32_t>(shape_.extent[1]),
@@ -20,11 +20,9 @@ uint64_t Image::descriptor(Device& device) {
                            .rowPitch = static_cast<int32_t>(shape_.rowPitch / format_.size),
                            .slicePitch = static_cast<int32_t>(shape_.slicePitch / format_.size),
                            .format = format_};
-    auto written = device.driver().allocate(sizeof image);
-    written->write(0, std::as_bytes(std::span(&image, 1)));
-    storage = std::move(written);
+    view = device.driver().view(image);
   }
-  return storage->address();
+  return view->handle();
 }
 
 uint64_t Sampler::flags() const {

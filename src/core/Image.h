@@ -56,7 +56,7 @@ public:
     return Layout{0, shape_.rowPitch, shape_.slicePitch}.at(inBytes(origin));
   }
 
-  /// The address of the abi::Image that this device's kernels read.
+  /// What stands for it in the arguments of this device's kernels.
   uint64_t descriptor(Device& device);
 
 private:
@@ -64,7 +64,7 @@ private:
   const ImageShape shape_;
 
   std::mutex descriptorMutex_;
-  std::map<const Device*, std::unique_ptr<drivers::Storage>> descriptors_;
+  std::map<const Device*, std::unique_ptr<drivers::ImageView>> descriptors_;
 };
 
 class Sampler final : public Object<_cl_sampler> {

@@ -47,6 +47,8 @@ struct Capabilities {
   cl_ulong maxConstantBufferSize = 0;
   size_t maxParameterSize = 0;
   size_t printfBufferSize = 0;
+  /// In bytes. A 2-D image is read fastest where its row pitch is a multiple of this.
+  size_t preferredPitchMultiple = 1;
 
   /// What the compiler makes code for, and what kernels may use.
   binary::DeviceProfile profile;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "binary/Binary.h"
+#include "cruller/ImageDescriptor.h"
 #include "cruller/Launch.h"
 #include "debug/Debugger.h"
 #include "drivers/Capabilities.h"
@@ -26,6 +27,14 @@ public:
   /// These two return when the bytes have arrived, and wait for no stream.
   virtual void read(size_t offset, std::span<std::byte> to) const = 0;
   virtual void write(size_t offset, std::span<const std::byte> from) = 0;
+};
+
+/// What one device's kernels need to reach an image.
+class ImageView {
+public:
+  virtual ~ImageView() = default;
+  /// What stands for the image in a launch's arguments.
+  virtual uint64_t handle() const = 0;
 };
 
 /// A kernel's loaded code, in all its forms.
@@ -139,6 +148,11 @@ public:
   virtual std::unique_ptr<Module> load(std::shared_ptr<const binary::Binary> binary,
                                        bool debugging) = 0;
   virtual std::unique_ptr<Storage> allocate(size_t size) = 0;
+  /// For shared virtual memory, where the device has memory of its own: the host has memory at the
+  /// same address, which is a separate copy.
+  virtual std::unique_ptr<Storage> allocateShared(size_t size) { return allocate(size); }
+  /// Unless a driver has more to keep, the handle is the address of a copy of the descriptor.
+  virtual std::unique_ptr<ImageView> view(const abi::Image& image);
   virtual std::unique_ptr<Stream> createStream() = 0;
   /// A sub-device, where Capabilities::canPartition. It shares this device's memory and modules.
   virtual std::unique_ptr<Device> partition(unsigned /*computeUnits*/) { return nullptr; }

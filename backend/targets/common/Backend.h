@@ -23,7 +23,8 @@ struct Job {
   bool explain = false;
   /// Optimised code keeps its line table.
   bool lineTables = false;
-  bool buffersMayOverlap = false;
+  /// As in binary::CompileRequest.
+  bool general = false;
   Checkpoint checkpoint;
 };
 

@@ -79,7 +79,7 @@ void buildFastForm(const targets::Job& job, TargetMachine& machine) {
     versionByImageLayout(own, kernel);
     binary::KernelVersion version{
         .ignoresGroups = !kernel.requiredLocalSize && !passes::seesGroups(own, kernel),
-        .needsDistinctBuffers = describeAliasing(own, kernel, !job.buffersMayOverlap)};
+        .needsDistinctBuffers = describeAliasing(own, kernel, !job.general)};
     if (version.ignoresGroups) skipBeyondRange(own);
     addEntry(own, kernel, std::move(version));
   }

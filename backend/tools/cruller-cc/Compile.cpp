@@ -74,9 +74,8 @@ public:
 
     lower();
     auto reached = [this](auto&&... arguments) { checkpoint(arguments...); };
-    targets::Job job{
-        *module_, info_, request_.explain, options_.lineTables, request_.buffersMayOverlap,
-        reached};
+    targets::Job job{*module_,         info_,  request_.explain, options_.lineTables,
+                     request_.general, reached};
     if (info_.target.architecture == binary::Architecture::Nvptx) {
       std::string ptx = nvptx::buildExecutable(job);
       return binary::writeBinary({}, info_, {bitcode, ptx});

@@ -108,11 +108,9 @@ Module::Module(Gpu& gpu, const drivers::Capabilities& device,
     functions_.emplace_back(*this, functions_.size(), entryOf(*code_, kernel));
 }
 
-std::shared_ptr<const binary::Binary> Module::rebuild(bool buffersMayOverlap) const {
-  builder::Outcome outcome = builder::build({.device = device_.profile,
-                                             .inputs = {binary_->file()},
-                                             .buffersMayOverlap = buffersMayOverlap},
-                                            false);
+std::shared_ptr<const binary::Binary> Module::rebuild(bool general) const {
+  builder::Outcome outcome = builder::build(
+      {.device = device_.profile, .inputs = {binary_->file()}, .general = general}, false);
   require(outcome.binary != nullptr, CL_OUT_OF_RESOURCES, "cannot rebuild the program: {}",
           outcome.log);
   return outcome.binary;

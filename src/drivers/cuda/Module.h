@@ -45,7 +45,7 @@ private:
   friend class Function;
 
   /// Without -debug.
-  std::shared_ptr<const binary::Binary> rebuild(bool buffersMayOverlap) const;
+  std::shared_ptr<const binary::Binary> rebuild(bool general) const;
 
   /// For the launch whose buffers overlap. Few do, so this code is built when the first one comes.
   Entry generalEntry(size_t index, size_t threads);
