@@ -19,6 +19,8 @@ struct BuildOptions {
   /// Throws InvalidOptions. Double quotes and backslashes group words.
   static BuildOptions parse(std::string_view text, BuildStep step = BuildStep::Build);
 
+  bool isCxx() const { return standard.starts_with("CLC++"); }
+
   /// -D and -U in their order, each as one word.
   std::vector<std::string> macros;
   std::vector<std::string> includeDirectories;

@@ -36,13 +36,24 @@ struct SourceLocation {
   std::string userFile;
 };
 
+/// A program in SPIR-V.
+struct SpirvModule {
+  /// In the host's byte order, with its specialisation constants set.
+  std::string words;
+  /// The path of Khronos's llvm-spirv.
+  std::string translator;
+  /// Changes whenever that is replaced.
+  std::string translatorStamp;
+};
+
 struct CompileRequest {
   DeviceProfile device;
   BuildStep step = BuildStep::Build;
   std::string options;
 
-  /// OpenCL C. Where there is none, the program is the bitcode of `inputs`.
+  /// OpenCL C or C++. Without this or `spirv`, the program is the bitcode of `inputs`.
   std::optional<std::string> source;
+  std::optional<SpirvModule> spirv;
   std::vector<Header> headers;
   SourceLocation location;
   /// Where relative paths start, if not in the compiler's own working directory.
