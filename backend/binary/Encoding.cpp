@@ -50,8 +50,9 @@ RECORD(Target, architecture, processor, features, tunedForHost)
 RECORD(ArgumentInfo, name, typeName, baseTypeName, kind, access, isConst, isRestrict, isVolatile,
        offset, size)
 RECORD(TextureUse, image, sampler, flags)
+RECORD(Divisor, argument, isSigned)
 RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups,
-       needsDistinctBuffers, passedImages, textures, vectorised, remarks)
+       needsDistinctBuffers, passedImages, textures, divisors, vectorised, remarks)
 RECORD(KernelInfo, name, attributes, arguments, argumentBlockSize, requiredLocalSize, uniformGroups,
        flushesDenormals, localMemorySize, privateMemorySize, prints, versions)
 RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, sourcePath, imports,

@@ -57,6 +57,14 @@ struct TextureUse {
   bool operator==(const TextureUse&) const = default;
 };
 
+/// A 32-bit argument by which a kernel on a GPU divides.
+struct Divisor {
+  uint32_t argument = 0;
+  bool isSigned = false;
+
+  bool operator==(const Divisor&) const = default;
+};
+
 /// One piece of machine code for a kernel.
 struct KernelVersion {
   Form form = Form::Fast;
@@ -71,10 +79,12 @@ struct KernelVersion {
   bool ignoresGroups = false;
   /// The code is right only where no two buffer arguments overlap.
   bool needsDistinctBuffers = false;
-  /// On a GPU, two kinds of parameter follow the kernel's own: an abi::Image for each of these
-  /// arguments, by index, and then a texture object for each of these uses.
+  /// On a GPU, three kinds of parameter follow the kernel's own: an abi::Image for each of these
+  /// arguments, by index, a texture object for each of these uses, and an abi::Reciprocal for each
+  /// of these divisors.
   std::vector<uint32_t> passedImages;
   std::vector<TextureUse> textures;
+  std::vector<Divisor> divisors;
   bool vectorised = false;
   /// What the optimiser did, or why it could not. For the driver's log, never the build log.
   std::vector<std::string> remarks;

@@ -52,18 +52,4 @@ inline constexpr uint64_t maxWorkGroupSize = 4096;
 using GroupFunction = void(const Launch* launch, std::byte* local, std::byte* scratch,
                            uint64_t first, uint64_t count);
 
-/// The first parameter of a kernel on a GPU; the kernel's own follow, so `arguments` is unused. One
-/// launch may take several grids: a grid's groups are all of one size, and limited in number.
-///
-/// A `local` argument is a 32-bit offset into the dynamic shared memory. The plain form keeps a
-/// copy of this record in the first plainSharedPrefix bytes of that.
-struct Grid {
-  Launch launch;
-  uint64_t firstGroup[3];
-  uint64_t firstGlobalId[3];
-};
-
-inline constexpr uint32_t plainSharedPrefix = 256;
-static_assert(sizeof(Grid) <= plainSharedPrefix);
-
 } // namespace cruller::abi

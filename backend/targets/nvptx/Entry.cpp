@@ -1,6 +1,6 @@
 #include "targets/nvptx/Entry.h"
 
-#include "cruller/Launch.h"
+#include "cruller/Grid.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,6 +1,7 @@
 // Cuts a launch's range into CUDA's blocks and grids.
 #pragma once
 
+#include "cruller/Grid.h"
 #include "drivers/Device.h"
 
 #include <algorithm>
