@@ -170,7 +170,7 @@ Parts findParts(std::string& file) {
 /// The runtime copies arguments to these offsets unchecked.
 bool argumentsFit(const KernelInfo& kernel) {
   return std::ranges::all_of(kernel.arguments, [&](const ArgumentInfo& argument) {
-    bool isMemory = argument.kind != ArgumentKind::Value && argument.kind != ArgumentKind::Sampler;
+    bool isMemory = argument.isMemory();
     return uint64_t{argument.offset} + argument.size <= kernel.argumentBlockSize &&
            (!isMemory || argument.size == sizeof(abi::MemoryArgument));
   });

@@ -28,9 +28,11 @@ namespace cruller::binary {
   }
 
 ENUMERATION(Architecture, "x86-64", "nvptx")
-ENUMERATION(ArgumentKind, "value", "global", "constant", "local", "image", "sampler")
+ENUMERATION(ArgumentKind, "value", "global", "constant", "local", "image", "sampler", "pipe",
+            "queue")
 ENUMERATION(ImageAccess, "none", "read_only", "write_only", "read_write")
 ENUMERATION(Form, "fast", "plain", "checked")
+ENUMERATION(KernelRole, "kernel", "block", "initializer", "finalizer")
 ENUMERATION(ProgramKind, "object", "library", "executable")
 ENUMERATION(BuildStep, "build", "compile", "link")
 
@@ -48,13 +50,14 @@ ENUMERATION(BuildStep, "build", "compile", "link")
 
 RECORD(Target, architecture, processor, features, tunedForHost)
 RECORD(ArgumentInfo, name, typeName, baseTypeName, kind, access, isConst, isRestrict, isVolatile,
-       offset, size)
+       offset, size, capturedAt)
 RECORD(TextureUse, image, sampler, flags)
 RECORD(Divisor, argument, isSigned)
 RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups,
-       needsDistinctBuffers, passedImages, textures, divisors, vectorised, remarks)
-RECORD(KernelInfo, name, attributes, arguments, argumentBlockSize, requiredLocalSize, uniformGroups,
-       flushesDenormals, localMemorySize, privateMemorySize, prints, versions)
+       needsDistinctBuffers, passedImages, textures, divisors, followsPointers, vectorised, remarks)
+RECORD(KernelInfo, name, role, attributes, arguments, argumentBlockSize, requiredLocalSize,
+       uniformGroups, flushesDenormals, localMemorySize, privateMemorySize, prints, enqueues,
+       versions)
 RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, sourcePath, imports,
        printfFormats, globalVariableSize, kernels)
 

@@ -20,6 +20,8 @@ enum class ArgumentKind {
   Local,    ///< An abi::MemoryArgument.
   Image,    ///< An abi::MemoryArgument whose address is that of the image's descriptor.
   Sampler,  ///< 64 bits that hold OpenCL C's CLK_* flags.
+  Pipe,     ///< An abi::MemoryArgument.
+  Queue,    ///< 64 bits that name a queue on the device.
 };
 
 enum class ImageAccess { None, ReadOnly, WriteOnly, ReadWrite };
@@ -37,6 +39,14 @@ struct ArgumentInfo {
   /// Its place in the argument block.
   uint32_t offset = 0;
   uint32_t size = 0;
+  /// Of a block's buffer, image or pipe: where the pointer lies in the block literal.
+  uint32_t capturedAt = 0;
+
+  /// Whether it lies in the argument block as an abi::MemoryArgument.
+  bool isMemory() const {
+    return kind != ArgumentKind::Value && kind != ArgumentKind::Sampler &&
+           kind != ArgumentKind::Queue;
+  }
 };
 
 enum class Form {
@@ -85,13 +95,19 @@ struct KernelVersion {
   std::vector<uint32_t> passedImages;
   std::vector<TextureUse> textures;
   std::vector<Divisor> divisors;
+  /// The code reads abi::Launch::largestOtherObject.
+  bool followsPointers = false;
   bool vectorised = false;
   /// What the optimiser did, or why it could not. For the driver's log, never the build log.
   std::vector<std::string> remarks;
 };
 
+/// Only a Kernel is visible to the application.
+enum class KernelRole { Kernel, Block, Initializer, Finalizer };
+
 struct KernelInfo {
   std::string name;
+  KernelRole role = KernelRole::Kernel;
   /// As CL_KERNEL_ATTRIBUTES returns them.
   std::string attributes;
   std::vector<ArgumentInfo> arguments;
@@ -105,6 +121,8 @@ struct KernelInfo {
   uint64_t localMemorySize = 0;
   uint64_t privateMemorySize = 0;
   bool prints = false;
+  /// It can reach a function of device-side enqueue.
+  bool enqueues = false;
   std::vector<KernelVersion> versions;
 };
 

@@ -179,6 +179,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
     case ArgumentKind::Constant: return setting.setBuffer();
     case ArgumentKind::Image: return setting.setImage();
     case ArgumentKind::Sampler: return setting.setSampler();
+    default: return setting.check(false, CL_INVALID_ARG_VALUE, "no device supports that type");
     }
   });
 }

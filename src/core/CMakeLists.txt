@@ -15,5 +15,6 @@ cruller_runtime_component(
   Region.cpp
   Runners.cpp
   Scheduler.cpp
+  SharedMemory.cpp
   Transfers.cpp
   USES cruller_builder cruller_check cruller_drivers cruller_hostlib)

@@ -2,6 +2,7 @@
 
 #include "core/DestructorCallbacks.h"
 #include "core/Device.h"
+#include "core/SharedMemory.h"
 
 #include <string>
 
@@ -22,6 +23,7 @@ public:
   bool sharesHostMemory() const;
   /// Whether any of its devices does.
   bool hasImages() const;
+  SharedMemory& sharedMemory() const { return sharedMemory_; }
   std::span<const cl_context_properties> properties() const { return properties_; }
 
   /// As it was when the context was created.
@@ -40,6 +42,7 @@ private:
   Notify notify_;
   void* userData_;
   const debug::Debugger debugger_ = debug::detectDebugger();
+  mutable SharedMemory sharedMemory_{devices_};
   DestructorCallbacks destructorCallbacks_;
 };
 

@@ -16,7 +16,9 @@ uint64_t only(unsigned copy) { return uint64_t{1} << copy; }
 } // namespace
 
 DataStore::DataStore(const Context& context, size_t size, void* hostPointer)
-    : size_(size), hostOnly_(context.sharesHostMemory()),
+    : size_(size), shared_(context.sharedMemory().find(hostPointer)),
+      hostOnly_(context.sharesHostMemory() ||
+                (shared_ && context.sharedMemory().reachesAllDevices())),
       host_(static_cast<std::byte*>(hostPointer)) {
   if (hostOnly_)
     copyFor(nullptr);

@@ -31,6 +31,9 @@ public:
   /// `hostPointer` is the application's memory for the host's copy, or null.
   DataStore(const Context& context, size_t size, void* hostPointer);
 
+  /// Whether the application's memory is an allocation of shared virtual memory.
+  bool isShared() const { return shared_ != nullptr; }
+
   /// Of the first byte in this device's copy.
   uint64_t address(Device* device) {
     return hostOnly_ ? reinterpret_cast<uint64_t>(host_) : lockedAddress(device);
@@ -57,7 +60,8 @@ private:
   std::map<size_t, Copies>::iterator splitAt(size_t offset);
 
   const size_t size_;
-  /// All of the context's devices share the host's memory, so there is nothing to track.
+  const SharedMemory::Allocation shared_;
+  /// All of the context's devices can use the host's copy, so there is nothing to track.
   const bool hostOnly_;
   std::byte* host_;
   HostMemory owned_;

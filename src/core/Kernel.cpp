@@ -63,6 +63,11 @@ void Kernel::setLocalSize(size_t index, size_t size) {
   arguments_[index] = {.isSet = true, .localSize = size};
 }
 
+void Kernel::setPointer(size_t index, const void* pointer) {
+  arguments_[index] = {.isSet = true, .pointer = pointer};
+  context().sharedMemory().markInUse();
+}
+
 size_t Kernel::localMemorySize(const Code& code) const {
   size_t size = code.info->localMemorySize;
   for (const Argument& argument : arguments_) size = saturatingAdd(size, argument.localSize);

@@ -20,6 +20,8 @@ public:
     /// Null for a NULL buffer.
     Memory::Weak memory;
     size_t localSize = 0;
+    /// Into shared virtual memory.
+    const void* pointer = nullptr;
   };
 
   /// Throws CL_INVALID_KERNEL_NAME or CL_INVALID_KERNEL_DEFINITION.
@@ -38,6 +40,7 @@ public:
   void setValue(size_t index, const void* bytes);
   void setMemory(size_t index, Memory* memory);
   void setLocalSize(size_t index, size_t size);
+  void setPointer(size_t index, const void* pointer);
 
   std::span<const Argument> arguments() const { return arguments_; }
   std::span<const std::byte> argumentBlock() const { return block_; }

@@ -44,6 +44,7 @@ public:
   /// Within the data store.
   size_t offset() const { return offset_; }
   bool sharesStoreWith(const Memory& other) const { return &store_ == &other.store_; }
+  bool liesInSharedMemory() const { return store_.isShared(); }
   Weak weak() const { return weak_; }
 
   /// As those of DataStore, with offsets counted from this object's first byte.

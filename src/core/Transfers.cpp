@@ -32,7 +32,7 @@ drivers::Place Transfer::place(const Window& window) const {
   uint64_t base =
       window.memory ? window.memory->address(&device) : reinterpret_cast<uint64_t>(window.host);
   return {.address = base + window.layout.offset,
-          .onHost = !window.memory || device.capabilities().sharesHostMemory,
+          .onHost = !(window.memory || window.shared) || device.capabilities().sharesHostMemory,
           .rowPitch = window.layout.rowPitch,
           .slicePitch = window.layout.slicePitch};
 }

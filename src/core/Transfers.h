@@ -18,6 +18,8 @@ struct Window {
 
   Memory* memory = nullptr;
   const void* host = nullptr;
+  /// Where `host` points into shared virtual memory, which the device reaches itself.
+  SharedMemory::Allocation shared;
   Layout layout;
 };
 

@@ -34,9 +34,13 @@ struct Capabilities {
   size_t maxWorkGroupSize = 1;
   std::array<size_t, 3> maxWorkItemSizes{1, 1, 1};
   size_t preferredWorkGroupMultiple = 1;
+  /// The local size need not divide the range.
+  bool hasNonUniformGroups = false;
 
   /// Kernels work on host memory in place, so a buffer needs no storage of the device's own.
   bool sharesHostMemory = false;
+  /// Its kinds of shared virtual memory.
+  cl_device_svm_capabilities svm = 0;
   bool hasDedicatedLocalMemory = false;
   bool correctsErrors = false;
   cl_ulong globalMemorySize = 0;
@@ -59,6 +63,8 @@ struct Capabilities {
   /// An extension or a feature of `profile`.
   bool has(std::string_view name) const;
   bool hasImages() const { return has("__opencl_c_images"); }
+  /// Whether it has all the features that OpenCL C 2.0 requires.
+  bool hasOpenClC2() const;
   /// With those that only the host sees.
   std::vector<std::string> extensions() const;
   /// OpenCL C 3.0's optional features, such as "__opencl_c_fp64".

@@ -37,6 +37,15 @@ public:
   virtual uint64_t handle() const = 0;
 };
 
+struct Range {
+  uint32_t workDim = 1;
+  /// Dimensions past workDim have offset 0 and size 1.
+  Size3 globalOffset{};
+  Size3 globalSize{1, 1, 1};
+  /// If absent, the driver chooses.
+  std::optional<Size3> localSize;
+};
+
 /// A kernel's loaded code, in all its forms.
 class Function {
 public:
@@ -44,6 +53,8 @@ public:
   /// Zero if not even one work-item's private memory fits.
   virtual size_t maxWorkGroupSize() const = 0;
   virtual size_t preferredWorkGroupMultiple() const = 0;
+  /// What the kernel sees in a launch over this range, which is not empty and has no local size.
+  virtual Size3 suggestLocalSize(const Range& range, const Capabilities& device) const = 0;
   /// Whether, to judge by earlier launches, one of this many work-items takes less time than it
   /// would take to hand it to another thread.
   virtual bool isBrief(uint64_t /*workItems*/) const { return false; }
@@ -66,15 +77,6 @@ struct Place {
   size_t slicePitch = 0;
 };
 
-struct Range {
-  uint32_t workDim = 1;
-  /// Dimensions past workDim have offset 0 and size 1.
-  Size3 globalOffset{};
-  Size3 globalSize{1, 1, 1};
-  /// If absent, the driver chooses.
-  std::optional<Size3> localSize;
-};
-
 struct Launch {
   const Function* function = nullptr;
   /// Not empty.
@@ -85,6 +87,13 @@ struct Launch {
   size_t localMemorySize = 0;
   /// The address of an abi::PrintfBuffer, if the kernel prints.
   uint64_t printfBuffer = 0;
+  /// As in abi::Launch.
+  void* enqueuer = nullptr;
+  /// The context uses shared virtual memory. So a pointer argument need be aligned only for its
+  /// type, and pointers in memory may lead to objects that are no arguments.
+  bool sharesMemory = false;
+  /// As in abi::Launch.
+  bool hidesOverlaps = false;
 };
 
 /// On the host's monotonic clock, in nanoseconds.
@@ -122,6 +131,13 @@ public:
   virtual void copy(Place to, Place from, Size3 region) = 0;
   virtual void fill(Place to, std::span<const std::byte> pattern, Size3 region) = 0;
   virtual void launch(const Launch& launch) = 0;
+  /// Launches that need no order among them.
+  virtual void launchAll(std::span<const Launch> launches) {
+    for (const Launch& each : launches) launch(each);
+  }
+  /// A hint that these bytes of Device::allocateShared are next used on the host, or on this
+  /// device.
+  virtual void prefetch(uint64_t /*address*/, size_t /*size*/, bool /*toHost*/) {}
 
   virtual bool isAsynchronous() const { return false; }
   /// `timed` asks for the Interval of the command that follows.
@@ -148,8 +164,8 @@ public:
   virtual std::unique_ptr<Module> load(std::shared_ptr<const binary::Binary> binary,
                                        bool debugging) = 0;
   virtual std::unique_ptr<Storage> allocate(size_t size) = 0;
-  /// For shared virtual memory, where the device has memory of its own: the host has memory at the
-  /// same address, which is a separate copy.
+  /// Where Capabilities::svm is not zero: memory that the host and all such devices reach at one
+  /// address, and that moves to where it is used by itself.
   virtual std::unique_ptr<Storage> allocateShared(size_t size) { return allocate(size); }
   /// Unless a driver has more to keep, the handle is the address of a copy of the descriptor.
   virtual std::unique_ptr<ImageView> view(const abi::Image& image);

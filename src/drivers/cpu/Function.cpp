@@ -115,27 +115,31 @@ bool Function::isBrief(uint64_t workItems) const {
   return !plain_ && !checked_ && pace_.isSurelyBrief(workItems);
 }
 
-drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned threads) const {
-  const bool anyShape = version_.ignoresGroups && !plain_;
-  if (range.localSize && !anyShape) return *range.localSize;
+/// The kernel can see this choice, so it must not depend on timing.
+drivers::Size3 Function::visibleLocalSize(const drivers::Range& range, unsigned threads) const {
+  return chooseLocalSize(range.globalSize, version_.tile, threads > 1 ? threads * 4 : 1,
+                         std::min(largestChosenGroup, maxWorkGroupSize_));
+}
 
-  if (anyShape) {
+drivers::Size3 Function::localSizeFor(const drivers::Range& range, unsigned threads) const {
+  if (version_.ignoresGroups && !plain_) {
     uint64_t batches = pace_.expectedTime(volume(range.globalSize)) / batchTime;
     uint64_t busy = std::min<uint64_t>(threads, batches * batchTime / longTime);
     return chooseBox(range.globalSize, shrinkTile(range.globalSize, version_.tile, busy),
                      std::clamp<uint64_t>(batches, sampleParts, threads * groupsPerThread));
   }
-  // The kernel can see this choice, so it must not depend on timing.
-  return chooseLocalSize(range.globalSize, version_.tile, threads > 1 ? threads * 4 : 1,
-                         std::min(largestChosenGroup, maxWorkGroupSize_));
+  return range.localSize ? *range.localSize : visibleLocalSize(range, threads);
 }
 
 void Function::launch(const drivers::Launch& launch, unsigned threads) const {
   const drivers::Range& range = launch.range;
   Arguments arguments(launch.arguments);
   abi::Launch record{.workDim = range.workDim,
+                     .hidesOverlaps = launch.hidesOverlaps,
                      .arguments = arguments.data(),
-                     .printfBuffer = reinterpret_cast<abi::PrintfBuffer*>(launch.printfBuffer)};
+                     .printfBuffer = reinterpret_cast<abi::PrintfBuffer*>(launch.printfBuffer),
+                     .enqueuer = launch.enqueuer,
+                     .localMemorySize = launch.localMemorySize};
   const drivers::Size3 local = localSizeFor(range, threads);
   for (int d = 0; d < 3; ++d) {
     record.globalOffset[d] = range.globalOffset[d];

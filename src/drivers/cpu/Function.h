@@ -20,6 +20,10 @@ public:
 
   size_t maxWorkGroupSize() const override { return maxWorkGroupSize_; }
   size_t preferredWorkGroupMultiple() const override;
+  drivers::Size3 suggestLocalSize(const drivers::Range& range,
+                                  const drivers::Capabilities& device) const override {
+    return visibleLocalSize(range, device.computeUnits);
+  }
   bool isBrief(uint64_t workItems) const override;
 
   void launch(const drivers::Launch& launch, unsigned threads) const;
@@ -27,6 +31,7 @@ public:
 private:
   class Groups;
 
+  drivers::Size3 visibleLocalSize(const drivers::Range& range, unsigned threads) const;
   drivers::Size3 localSizeFor(const drivers::Range& range, unsigned threads) const;
   void runFast(Groups& groups, Share share) const;
 

@@ -53,6 +53,11 @@ size_t Function::maxWorkGroupSize() const {
 
 size_t Function::preferredWorkGroupMultiple() const { return warpSize; }
 
+drivers::Size3 Function::suggestLocalSize(const drivers::Range& range,
+                                          const drivers::Capabilities& device) const {
+  return chooseBlock(range, {entry_.mostThreads, device.computeUnits});
+}
+
 const binary::KernelInfo& Function::info() const { return module_.binary_->info().kernels[index_]; }
 
 void Function::issue(StreamHandle stream, const drivers::Launch& launch) const {

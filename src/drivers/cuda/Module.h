@@ -23,6 +23,8 @@ public:
 
   size_t maxWorkGroupSize() const override;
   size_t preferredWorkGroupMultiple() const override;
+  drivers::Size3 suggestLocalSize(const drivers::Range& range,
+                                  const drivers::Capabilities& device) const override;
 
   const binary::KernelInfo& info() const;
   /// The context must be current.

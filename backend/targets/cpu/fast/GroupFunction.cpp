@@ -95,11 +95,9 @@ private:
       else
         arguments.push_back(load(type->getParamType(i), block, info.offset));
 
-      bool hasSize =
-          info.kind != binary::ArgumentKind::Value && info.kind != binary::ArgumentKind::Sampler;
-      sizes.push_back(
-          hasSize ? load(b.getInt64Ty(), block, info.offset + offsetof(abi::MemoryArgument, size))
-                  : b.getInt64(0));
+      sizes.push_back(info.isMemory() ? load(b.getInt64Ty(), block,
+                                             info.offset + offsetof(abi::MemoryArgument, size))
+                                      : b.getInt64(0));
     }
   }
 

@@ -13,7 +13,7 @@ from .. import inferior
 from ..model import Launch, Status, WorkItem
 from ..spots import Spot
 
-VERSION = 1
+VERSION = 2
 MAX_SPOTS = 16
 _ALL_ONES = 2**64 - 1
 _ITEM_WORDS = 13
