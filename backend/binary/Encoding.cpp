@@ -56,8 +56,8 @@ RECORD(Divisor, argument, isSigned)
 RECORD(KernelVersion, form, symbol, scratchFixed, scratchPerItem, tile, ignoresGroups,
        needsDistinctBuffers, passedImages, textures, divisors, followsPointers, vectorised, remarks)
 RECORD(KernelInfo, name, role, attributes, arguments, argumentBlockSize, requiredLocalSize,
-       uniformGroups, flushesDenormals, localMemorySize, privateMemorySize, prints, enqueues,
-       versions)
+       subGroupSize, uniformGroups, flushesDenormals, localMemorySize, privateMemorySize, prints,
+       enqueues, versions)
 RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, sourcePath, imports,
        printfFormats, globalVariableSize, kernels)
 

@@ -113,6 +113,8 @@ struct KernelInfo {
   std::vector<ArgumentInfo> arguments;
   uint32_t argumentBlockSize = 0;
   std::optional<Size3> requiredLocalSize;
+  /// Of all its sub-groups but a work-group's last, which may be smaller.
+  uint32_t subGroupSize = 1;
   /// The local size must divide the range: OpenCL C 1.x, or -cl-uniform-work-group-size.
   bool uniformGroups = true;
   /// It was compiled with -cl-denorms-are-zero, so it may run with flush-to-zero on.

@@ -39,14 +39,20 @@ bool reachesBarrier(Function& function) {
                 [](const Function* callee) { return primitiveOf(*callee) == Primitive::Barrier; });
 }
 
+bool reachesMeeting(Function& function) {
+  return any_of(reachableFrom(function),
+                [](const Function* callee) { return isMeeting(primitiveOf(*callee)); });
+}
+
 void inlineBuiltins(Module& module) {
   constexpr unsigned shortBuiltin = 32;
   SmallPtrSet<Function*, 32> inlined;
   for (Function& function : module)
     if (!function.isDeclaration() && !function.getSubprogram() &&
         (function.getInstructionCount() <= shortBuiltin || reachesBarrier(function) ||
-         any_of(function.args(),
-                [](Argument& argument) { return argument.getType()->isPointerTy(); })))
+         reachesMeeting(function) || any_of(function.args(), [](Argument& argument) {
+           return argument.getType()->isPointerTy();
+         })))
       inlined.insert(&function);
 
   SmallVector<CallBase*> calls;

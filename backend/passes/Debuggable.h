@@ -13,6 +13,7 @@ llvm::Function* calleeOf(llvm::Instruction& instruction);
 llvm::SetVector<llvm::Function*> reachableFrom(llvm::Function& root);
 
 bool reachesBarrier(llvm::Function& function);
+bool reachesMeeting(llvm::Function& function);
 
 /// Built-ins have no debug information. Inlined, they take the line of their call: so a fault, a
 /// watchpoint or a barrier inside one shows in the user's frame. Long arithmetic stays a call.

@@ -65,7 +65,8 @@ bool seesGroups(Function& function, const binary::KernelInfo& kernel) {
     std::optional<Primitive> primitive = primitiveOf(&i);
     return primitive &&
            !is_contained({Primitive::GlobalId, Primitive::GlobalOffset, Primitive::GlobalSize,
-                          Primitive::WorkDim, Primitive::PrintfBuffer},
+                          Primitive::WorkDim, Primitive::PrintfBuffer, Primitive::Enqueuer,
+                          Primitive::MaxSubGroupSize},
                          *primitive);
   });
 }

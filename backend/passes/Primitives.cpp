@@ -10,20 +10,53 @@ namespace {
 constexpr StringLiteral prefix = "__cruller_";
 
 /// In the order of the enumeration.
-constexpr StringLiteral names[] = {
-    "global_id",           "local_id",    "group_id", "global_offset", "global_size",  "local_size",
-    "enqueued_local_size", "group_count", "work_dim", "printf_buffer", "local_memory", "barrier"};
+constexpr StringLiteral names[] = {"global_id",
+                                   "local_id",
+                                   "group_id",
+                                   "global_offset",
+                                   "global_size",
+                                   "local_size",
+                                   "enqueued_local_size",
+                                   "group_count",
+                                   "work_dim",
+                                   "printf_buffer",
+                                   "local_memory",
+                                   "barrier",
+                                   "enqueuer",
+                                   "collective_memory",
+                                   "max_sub_group_size",
+                                   "sub_group_id",
+                                   "sub_group_local_id",
+                                   "active_lanes",
+                                   "ballot",
+                                   "shuffle32",
+                                   "shuffle64",
+                                   "sub_group_barrier",
+                                   "converge"};
 
 bool takesDimension(Primitive primitive) { return primitive <= Primitive::GroupCount; }
 
 FunctionType* typeOf(LLVMContext& context, Primitive primitive) {
-  Type* uint = Type::getInt32Ty(context);
+  Type *none = Type::getVoidTy(context), *uint = Type::getInt32Ty(context),
+       *ulong = Type::getInt64Ty(context);
   switch (primitive) {
-  case Primitive::WorkDim: return FunctionType::get(uint, false);
-  case Primitive::PrintfBuffer: return FunctionType::get(PointerType::get(context, Global), false);
-  case Primitive::LocalMemory: return FunctionType::get(PointerType::get(context, Local), false);
-  case Primitive::Barrier: return FunctionType::get(Type::getVoidTy(context), false);
-  default: return FunctionType::get(Type::getInt64Ty(context), {uint}, false);
+  case Primitive::WorkDim:
+  case Primitive::MaxSubGroupSize:
+  case Primitive::ActiveLanes: return FunctionType::get(uint, false);
+  case Primitive::PrintfBuffer:
+  case Primitive::Enqueuer: return FunctionType::get(PointerType::get(context, Global), false);
+  case Primitive::LocalMemory:
+  case Primitive::CollectiveMemory:
+    return FunctionType::get(PointerType::get(context, Local), false);
+  case Primitive::Barrier:
+  case Primitive::Converge: return FunctionType::get(none, false);
+  case Primitive::SubGroupId:
+  case Primitive::SubGroupLocalId: return FunctionType::get(ulong, false);
+  case Primitive::Ballot: return FunctionType::get(uint, {uint, Type::getInt1Ty(context)}, false);
+  case Primitive::Shuffle32: return FunctionType::get(uint, {uint, uint, uint}, false);
+  case Primitive::Shuffle64: return FunctionType::get(ulong, {uint, ulong, uint}, false);
+  case Primitive::SubGroupBarrier: return FunctionType::get(none, {uint, uint}, false);
+  default: return FunctionType::get(ulong, {uint}, false);
   }
 }
 
@@ -55,12 +88,14 @@ Function& declare(Module& module, Primitive primitive) {
   function->setAttributes({});
   function->setDoesNotThrow();
   function->setWillReturn();
-  if (primitive == Primitive::Barrier) {
+  if (primitive == Primitive::Barrier || isMeeting(primitive))
     function->setConvergent();
-  } else {
-    function->setDoesNotAccessMemory();
+  else
     function->setSpeculatable();
-  }
+  if (!function->getReturnType()->isVoidTy())
+    function->setDoesNotAccessMemory();
+  else if (primitive == Primitive::Converge)
+    function->setOnlyAccessesInaccessibleMemory();
   return *function;
 }
 

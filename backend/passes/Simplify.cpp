@@ -24,22 +24,35 @@ constexpr uint64_t largestUnrolledLoop = 8000;
 constexpr unsigned mostUnrolledIterations = 128;
 constexpr unsigned mostUnrollRounds = 3;
 
-void describeIds(Function& function, const std::optional<binary::Size3>& requiredSize) {
-  for (Instruction& call : make_early_inc_range(instructions(function))) {
-    std::optional<Primitive> primitive = primitiveOf(&call);
-    bool isId = primitive == Primitive::LocalId;
-    if (!isId && primitive != Primitive::LocalSize && primitive != Primitive::EnqueuedLocalSize)
-      continue;
+std::optional<ConstantRange> rangeOf(const Instruction& call, const binary::KernelInfo& kernel) {
+  std::optional<Primitive> primitive = primitiveOf(&call);
+  if (!primitive) return std::nullopt;
+  auto between = [&](uint64_t least, uint64_t most) {
+    unsigned bits = call.getType()->getIntegerBitWidth();
+    return ConstantRange(APInt(bits, least), APInt(bits, most + 1));
+  };
+  const auto& required = kernel.requiredLocalSize;
+  auto largest = [&] { return required ? (*required)[dimensionOf(&call)] : abi::maxWorkGroupSize; };
+  switch (*primitive) {
+  case Primitive::LocalId: return between(0, largest() - 1);
+  case Primitive::LocalSize:
+  case Primitive::EnqueuedLocalSize: return between(required ? largest() : 1, largest());
+  case Primitive::MaxSubGroupSize: return between(kernel.subGroupSize, kernel.subGroupSize);
+  case Primitive::SubGroupLocalId: return between(0, kernel.subGroupSize - 1);
+  case Primitive::SubGroupId: return between(0, abi::maxWorkGroupSize / kernel.subGroupSize - 1);
+  default: return std::nullopt;
+  }
+}
 
-    uint64_t most = requiredSize ? (*requiredSize)[dimensionOf(&call)] : abi::maxWorkGroupSize;
-    ConstantRange range =
-        isId ? ConstantRange(APInt(64, 0), APInt(64, most))
-             : ConstantRange(APInt(64, requiredSize ? most : 1), APInt(64, most + 1));
-    if (const APInt* only = range.getSingleElement()) {
+void describeIds(Function& function, const binary::KernelInfo& kernel) {
+  for (Instruction& call : make_early_inc_range(instructions(function))) {
+    std::optional<ConstantRange> range = rangeOf(call, kernel);
+    if (!range) continue;
+    if (const APInt* only = range->getSingleElement()) {
       call.replaceAllUsesWith(ConstantInt::get(call.getType(), *only));
       call.eraseFromParent();
     } else {
-      cast<CallInst>(call).addRangeRetAttr(range);
+      cast<CallInst>(call).addRangeRetAttr(*range);
     }
   }
 }
@@ -107,7 +120,7 @@ bool hasLoops(const Function& function) {
 } // namespace
 
 void simplifyIds(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
-  describeIds(function, kernel.requiredLocalSize);
+  describeIds(function, kernel);
   optimizer.run(function, "instcombine<no-verify-fixpoint>,simplifycfg");
   if (kernel.uniformGroups) restoreGlobalIds(function);
 }

@@ -73,8 +73,8 @@ public:
     case Primitive::LocalMemory: return &dynamicSharedMemory(*call_.getModule());
     case Primitive::Barrier:
       return builder_.CreateIntrinsic(nvvm_barrier_cta_sync_aligned_all, {builder_.getInt32(0)});
+    default: llvm_unreachable("a primitive of a feature that the device lacks");
     }
-    llvm_unreachable("every primitive has a case");
   }
 
 private:

@@ -9,6 +9,7 @@
 #include "frontend/KernelMetadata.h"
 #include "frontend/WholeProgram.h"
 #include "passes/Kernels.h"
+#include "passes/SubGroups.h"
 #include "targets/cpu/Executable.h"
 #include "targets/nvptx/Executable.h"
 
@@ -134,6 +135,7 @@ private:
     info_.printfFormats = builtins::linkBuiltins(*module_);
     frontend::checkProgram(*module_);
     frontend::findPrintingKernels(*module_, info_.kernels);
+    passes::prepareSubGroups(*module_, info_);
     checkpoint("lowered", *module_, nullptr);
   }
 

@@ -82,7 +82,7 @@ Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsig
   case Primitive::LocalMemory:
     return field(builder, builder.getPtrTy(passes::Local), state(),
                  offsetof(PlainState, localMemory));
-  case Primitive::Barrier: break;
+  default: break;
   }
   llvm_unreachable("a primitive without a value");
 }

@@ -1,0 +1,86 @@
+#include "passes/SubGroups.h"
+
+#include "binary/SubGroups.h"
+#include "cruller/Launch.h"
+#include "passes/Convergence.h"
+#include "passes/Kernels.h"
+#include "passes/Primitives.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/FormatVariadic.h>
+
+using namespace llvm;
+
+namespace cruller::passes {
+namespace {
+
+constexpr uint64_t largestGpuGroup = 1024;
+
+uint32_t subGroupSizeOf(const Function& kernel, binary::SubGroupSizes sizes) {
+  const MDNode* attribute = kernel.getMetadata("intel_reqd_sub_group_size");
+  if (!attribute) return sizes.usual;
+  uint64_t size = mdconst::extract<ConstantInt>(attribute->getOperand(0))->getZExtValue();
+  if (isPowerOf2_64(size) && size >= sizes.least && size <= sizes.most) return size;
+
+  SmallVector<uint32_t> offered;
+  for (uint32_t each = sizes.least; each <= sizes.most; each *= 2) offered.push_back(each);
+  kernel.getContext().emitError(
+      formatv("kernel '{0}' requires sub-groups of {1} work-items, but the device has those of {2}",
+              kernel.getName(), size, make_range(offered.begin(), offered.end())));
+  return sizes.usual;
+}
+
+void defineCollectiveMemory(Function& primitive, uint64_t subGroups) {
+  auto* type = ArrayType::get(Type::getInt64Ty(primitive.getContext()), 2 * subGroups);
+  auto* memory = new GlobalVariable(
+      *primitive.getParent(), type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
+      "__cruller_collectives", nullptr, GlobalValue::NotThreadLocal, Local);
+  memory->setAlignment(Align::Of<uint64_t>());
+  for (User* call : make_early_inc_range(primitive.users())) {
+    call->replaceAllUsesWith(memory);
+    cast<Instruction>(call)->eraseFromParent();
+  }
+  primitive.eraseFromParent();
+}
+
+} // namespace
+
+void prepareSubGroups(Module& module, binary::ProgramInfo& info) {
+  const binary::SubGroupSizes sizes = binary::subGroupSizes(info.target.architecture);
+  uint32_t smallest = sizes.usual;
+  for (auto [function, kernel] : zip_equal(kernelsOf(module), info.kernels)) {
+    kernel.subGroupSize = subGroupSizeOf(*function, sizes);
+    smallest = std::min(smallest, kernel.subGroupSize);
+  }
+
+  const bool isGpu = info.target.architecture == binary::Architecture::Nvptx;
+  for (Function& function : make_early_inc_range(module))
+    if (primitiveOf(function) == Primitive::CollectiveMemory)
+      defineCollectiveMemory(function,
+                             (isGpu ? largestGpuGroup : abi::maxWorkGroupSize) / smallest);
+  keepLoopsConverged(module);
+}
+
+Value* emitLocalLinearId(IRBuilderBase& builder) {
+  Value* id = emit(builder, Primitive::LocalId, 2);
+  for (unsigned dimension : {1, 0}) {
+    id = builder.CreateNUWMul(id, emit(builder, Primitive::LocalSize, dimension));
+    id = builder.CreateNUWAdd(id, emit(builder, Primitive::LocalId, dimension));
+  }
+  return id;
+}
+
+void lowerSubGroupIds(Function& function) {
+  for (Instruction& call : make_early_inc_range(instructions(function))) {
+    std::optional<Primitive> primitive = primitiveOf(&call);
+    if (primitive != Primitive::SubGroupId && primitive != Primitive::SubGroupLocalId) continue;
+    IRBuilder<> builder(&call);
+    Value* id = emitLocalLinearId(builder);
+    Value* size = builder.CreateZExt(emit(builder, Primitive::MaxSubGroupSize), id->getType());
+    call.replaceAllUsesWith(primitive == Primitive::SubGroupId ? builder.CreateUDiv(id, size)
+                                                               : builder.CreateURem(id, size));
+    call.eraseFromParent();
+  }
+}
+
+} // namespace cruller::passes
