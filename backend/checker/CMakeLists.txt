@@ -1,2 +1,14 @@
-cruller_component(checker LLVM CheckedForm.cpp Flatten.cpp Instrument.cpp Shadows.cpp Tables.cpp
-                  USES cruller_binary cruller_builtins cruller_passes)
+cruller_component(
+  checker LLVM
+  Accesses.cpp
+  CheckedForm.cpp
+  DataBytes.cpp
+  Emitter.cpp
+  Flatten.cpp
+  Images.cpp
+  Instrument.cpp
+  Provenance.cpp
+  Shadows.cpp
+  Tables.cpp
+  Variables.cpp
+  USES cruller_binary cruller_builtins cruller_passes)

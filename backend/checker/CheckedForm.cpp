@@ -1,5 +1,6 @@
 #include "checker/CheckedForm.h"
 
+#include "checker/DataBytes.h"
 #include "checker/Instrument.h"
 #include "passes/Debuggable.h"
 #include "passes/GuardDivision.h"
@@ -63,13 +64,26 @@ Space spaceOf(binary::ArgumentKind kind) {
   }
 }
 
-uint64_t pointeeSize(const Argument& parameter) {
+/// Null if unknown.
+const DIType* pointeeOf(const Argument& parameter) {
   const DISubprogram* source = parameter.getParent()->getSubprogram();
-  if (!source || parameter.getArgNo() + 1 >= source->getType()->getTypeArray().size()) return 0;
+  if (!source || parameter.getArgNo() + 1 >= source->getType()->getTypeArray().size())
+    return nullptr;
   const auto* pointer = dyn_cast_or_null<DIDerivedType>(
       underlying(source->getType()->getTypeArray()[parameter.getArgNo() + 1]));
-  const DIType* pointee = pointer ? underlying(pointer->getBaseType()) : nullptr;
-  return pointee ? pointee->getSizeInBits() / 8 : 0;
+  return pointer ? underlying(pointer->getBaseType()) : nullptr;
+}
+
+Variable variableOf(const Argument& parameter, const binary::ArgumentInfo& argument) {
+  // No work-item copies a struct that is as large as a whole buffer.
+  constexpr uint64_t largestCopied = 1 << 16;
+  Variable variable{.name = argument.name, .space = spaceOf(argument.kind)};
+  if (const DIType* pointee = pointeeOf(parameter)) {
+    variable.elementSize = pointee->getSizeInBits() / 8;
+    if (isa<DICompositeType>(pointee) && variable.elementSize <= largestCopied)
+      variable.dataBytes = dataBytes(pointee, NamedPadding::IsPadding);
+  }
+  return variable;
 }
 
 /// One kernel on its way to the checked form.
@@ -102,9 +116,9 @@ public:
       else if (instruction.getType()->isSized())
         stackSize += layout.getTypeAllocSize(instruction.getType());
 
-    const std::string symbol = abi::checked::symbolPrefix + info_.name;
+    const std::string symbol = "__cruller_checked_" + info_.name;
     tables_.write(symbol, *entry_, stackSize);
-    info_.versions.push_back({.symbol = symbol, .tile = tile});
+    info_.versions.push_back({.form = binary::Form::Checked, .symbol = symbol, .tile = tile});
   }
 
 private:
@@ -128,10 +142,8 @@ private:
 
     SmallVector<Value*> arguments;
     for (auto [parameter, argument] : zip(kernel.args(), info_.arguments)) {
-      const Space space = spaceOf(argument.kind);
-      const unsigned index = tables_.add(
-          {.name = argument.name, .space = space, .elementSize = pointeeSize(parameter)});
-      if (space != Space::Driver)
+      const unsigned index = tables_.add(variableOf(parameter, argument));
+      if (tables_.variables[index].space != Space::Driver)
         arguments.push_back(baseOf(builder, index, parameter.getType()));
       else if (parameter.hasByValAttr())
         arguments.push_back(offsetBy(builder, block, argument.offset));

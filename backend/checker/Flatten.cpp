@@ -32,7 +32,8 @@ SetVector<Function*> userFunctions(Module& module) {
 bool isLookedInto(Function& builtin) {
   StringRef name = builtinName(builtin);
   if (name.contains("image")) return false;
-  return is_contained({"select", "shuffle", "shuffle2"}, name) || name.ends_with("fence") ||
+  return is_contained({"cross", "select", "shuffle", "shuffle2"}, name) ||
+         name.ends_with("fence") ||
          any_of(builtin.getFunctionType()->subtypes(), IsaPred<PointerType>) ||
          any_of(passes::reachableFrom(builtin),
                 [](Function* callee) { return passes::primitiveOf(*callee).has_value(); });
@@ -84,7 +85,11 @@ void Flattener::markCall(CallInst& call) {
     for (Value* argument : drop_end(call.args()))
       hash = builder.CreateAdd(builder.CreateMul(hash, builder.getInt64(0x9e3779b97f4a7c15)),
                                builder.CreateBitOrPointerCast(argument, builder.getInt64Ty()));
-    emit(builder, Marker::AsyncCopy, builder.getVoidTy(), hash);
+    emit(builder, Marker::BeginCopy, builder.getVoidTy(), hash);
+    builder.SetInsertPoint(call.getNextNode());
+    emit(builder, Marker::EndCopy, builder.getVoidTy(), {});
+  } else if (name == "wait_group_events") {
+    emit(builder, Marker::AwaitCopies, builder.getVoidTy(), {});
   }
 }
 

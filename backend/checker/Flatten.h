@@ -9,10 +9,12 @@
 namespace cruller::checker {
 
 enum class Marker {
-  Undefined, ///< T (i32 declaration): the value of a variable that has not been assigned to.
-  Declare,   ///< void (ptr, i32 declaration): the same for a variable that stays in memory.
-  Barrier,   ///< void (i32 flags)
-  AsyncCopy, ///< void (i64 hash of the arguments)
+  Undefined,   ///< T (i32 declaration): the value of a variable that has not been assigned to.
+  Declare,     ///< void (ptr, i32 declaration): the same for a variable that stays in memory.
+  Barrier,     ///< void (i32 flags)
+  BeginCopy,   ///< void (i64 hash of the arguments): before an async copy.
+  EndCopy,     ///< void (): after it.
+  AwaitCopies, ///< void (): before wait_group_events.
 };
 
 class Flattener {

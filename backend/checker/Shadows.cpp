@@ -1,5 +1,7 @@
 #include "checker/Shadows.h"
 
+#include "checker/Flatten.h"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -18,6 +20,19 @@ Value* merge(IRBuilderBase& builder, Value* a, Value* b) {
   if (Shadows::isClean(a)) return b;
   if (Shadows::isClean(b) || a == b) return a;
   return builder.CreateBinaryIntrinsic(Intrinsic::umax, a, b);
+}
+
+/// Clears each byte of a shadow where that of `control` is, or is not, this value.
+Value* clearWhere(IRBuilderBase& builder, Value* shadow, Value* control, CmpInst::Predicate test,
+                  uint8_t value) {
+  if (Shadows::isClean(shadow)) return shadow;
+  auto* bytes =
+      FixedVectorType::get(builder.getInt8Ty(), shadow->getType()->getPrimitiveSizeInBits() / 8);
+  Value* clears = builder.CreateICmp(test, builder.CreateBitCast(control, bytes),
+                                     ConstantInt::get(bytes, value));
+  return builder.CreateBitCast(builder.CreateSelect(clears, Constant::getNullValue(bytes),
+                                                    builder.CreateBitCast(shadow, bytes)),
+                               shadow->getType());
 }
 
 } // namespace
@@ -54,7 +69,17 @@ Value* Shadows::convert(IRBuilderBase& builder, Value* shadow, Type* type) {
   return builder.CreateZExt(shadow, type);
 }
 
-/// Masks and shifts by constants, which build a word from bytes and take one apart. Null for any
+/// Of `value & mask`, without what the mask's own shadow adds.
+Value* Shadows::masked(IRBuilderBase& builder, Value* value, Value* mask) const {
+  if (isClean(of(value))) return of(value);
+  // Shadows know no bits, so a byte counts as set once `word & ~field` has replaced some of it.
+  const bool replacesField = !isa<Constant>(mask) && match(mask, m_Not(m_Value()));
+  if (replacesField) return clearWhere(builder, of(value), mask, CmpInst::ICMP_NE, 0xff);
+  // An uninitialised byte is often zero, but decides nothing.
+  return clearWhere(builder, of(value), builder.CreateOr(mask, of(mask)), CmpInst::ICMP_EQ, 0);
+}
+
+/// Masks, and shifts by constants, which build a word from bytes and take one apart. Null for any
 /// other instruction.
 Value* Shadows::computeBytewise(IRBuilderBase& builder, Instruction& instruction) const {
   Value* value = nullptr;
@@ -65,6 +90,16 @@ Value* Shadows::computeBytewise(IRBuilderBase& builder, Instruction& instruction
     for (unsigned bit = 0; bit < kept.getBitWidth(); bit += 8)
       if (constant->extractBitsAsZExtValue(8, bit) != 0) kept.setBits(bit, bit + 8);
     return builder.CreateAnd(of(value), kept);
+  }
+  if (Value* other = nullptr; match(&instruction, m_And(m_Value(value), m_Value(other))))
+    return merge(builder, masked(builder, value, other), masked(builder, other, value));
+  if (auto* call = dyn_cast<CallInst>(&instruction);
+      call && call->getCalledFunction() && builtinName(*call->getCalledFunction()) == "bitselect") {
+    Value* control = call->getArgOperand(2);
+    auto unless = [&](unsigned index, uint8_t byte) {
+      return clearWhere(builder, of(call->getArgOperand(index)), control, CmpInst::ICMP_EQ, byte);
+    };
+    return merge(builder, of(control), merge(builder, unless(0, 0xff), unless(1, 0)));
   }
   if (match(&instruction, m_Shift(m_Value(value), m_APInt(constant))) &&
       constant->ult(constant->getBitWidth())) {

@@ -27,6 +27,7 @@ public:
 
 private:
   llvm::Value* compute(llvm::IRBuilderBase& builder, llvm::Instruction& instruction);
+  llvm::Value* masked(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* mask) const;
   llvm::Value* computeBytewise(llvm::IRBuilderBase& builder, llvm::Instruction& instruction) const;
 
   const llvm::DataLayout& layout_;

@@ -13,14 +13,12 @@ uint64_t elementSizeOf(Type* type, const DataLayout& layout) {
   return layout.getTypeAllocSize(type);
 }
 
-const DIType* underlying(const DIType* type) {
-  while (isa_and_present<DIDerivedType>(type) && type->getTag() != dwarf::DW_TAG_pointer_type)
-    type = cast<DIDerivedType>(type)->getBaseType();
-  return type;
-}
-
 Constant* Tables::constant(Constant* value) {
   return new GlobalVariable(module_, value->getType(), true, GlobalValue::PrivateLinkage, value);
+}
+
+Constant* Tables::bytes(ArrayRef<uint8_t> content) {
+  return constant(ConstantDataArray::get(module_.getContext(), content));
 }
 
 Constant* Tables::number(uint64_t value) const {
@@ -84,6 +82,7 @@ void Tables::write(const Twine& symbol, Function& entry, uint64_t stackSize) {
          variable.address ? ConstantExpr::getPointerCast(variable.address, null()->getType())
                           : null(),
          number(variable.size), number(variable.elementSize),
+         variable.dataBytes.empty() ? null() : bytes(variable.dataBytes),
          number(static_cast<uint64_t>(variable.space)), number(variable.origin),
          number(variable.isRead), number(variable.isWritten)}));
   }

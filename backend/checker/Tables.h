@@ -4,7 +4,6 @@
 #include "cruller/CheckedForm.h"
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
@@ -17,6 +16,7 @@ struct Variable {
   llvm::Constant* address = nullptr;
   uint64_t size = 0;
   uint64_t elementSize = 0;
+  std::vector<uint8_t> dataBytes;
   uint8_t origin = 0;
   bool isRead = false;
   bool isWritten = false;
@@ -31,6 +31,9 @@ public:
   unsigned add(Variable variable);
   /// The address of the record that a variable will have.
   llvm::Constant* recordOf(unsigned index);
+
+  /// The address of a constant that holds these.
+  llvm::Constant* bytes(llvm::ArrayRef<uint8_t> content);
 
   void write(const llvm::Twine& symbol, llvm::Function& entry, uint64_t stackSize);
 
@@ -56,8 +59,5 @@ private:
 
 /// Of the innermost elements of an array.
 uint64_t elementSizeOf(llvm::Type* type, const llvm::DataLayout& layout);
-
-/// Without typedefs and qualifiers.
-const llvm::DIType* underlying(const llvm::DIType* type);
 
 } // namespace cruller::checker

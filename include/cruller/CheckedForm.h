@@ -9,15 +9,14 @@
 
 namespace cruller::abi::checked {
 
-/// A device profile with this feature asks for the checked form in place of the others.
-inline constexpr char feature[] = "__cruller_checked_form";
-/// Followed by a kernel's name, it is the symbol of its Kernel.
-inline constexpr char symbolPrefix[] = "__cruller_checked_";
-/// Followed by the name of one of src/check/Hooks.cpp, it is an import.
+/// Followed by the name of one of src/check/Hooks.h, it is an import.
 inline constexpr char hookPrefix[] = "__cruller_check_";
 
 /// Shared by all variables for which no other is left.
 inline constexpr uint8_t lastOrigin = 255;
+
+/// Takes the place of an address that has been reported. The access is suppressed in silence.
+inline constexpr uint64_t refusedAddress = uint64_t{1} << 63;
 
 struct Place {
   const char* function;
@@ -40,6 +39,8 @@ struct Variable {
   uint64_t size;
   /// 0 where unknown.
   uint64_t elementSize;
+  /// Of an argument that points to structs: for each byte of one, whether it is no padding.
+  const uint8_t* dataBytes;
   Space space;
   uint64_t origin;
   /// Whether any instruction of the kernel may do that.

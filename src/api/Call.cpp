@@ -1,6 +1,6 @@
 #include "api/Call.h"
 
-#include "check/Host.h"
+#include "check/Calls.h"
 #include "support/Log.h"
 
 namespace cruller::api {
@@ -19,6 +19,10 @@ cl_int detail::reportError(const char* function) {
     cruller_breakpoint(function, code, "out of host memory");
   }
   return code;
+}
+
+void detail::countReference(const char* typeName, int change) {
+  if (check::enabled()) check::countReference(typeName, change);
 }
 
 } // namespace cruller::api

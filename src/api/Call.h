@@ -26,6 +26,9 @@ private:
 /// Reports the exception being handled, and returns its code.
 [[gnu::cold]] cl_int reportError(const char* function);
 
+/// Tells the checker, if it is on, of a reference that the application gains or gives up.
+void countReference(const char* typeName, int change);
+
 } // namespace detail
 
 /// The error boundary of an entry point that returns a code.
@@ -45,6 +48,7 @@ cl_int call(Body&& body, const char* function = __builtin_FUNCTION()) {
 template <class T>
 auto* publish(const Ref<T>& object) {
   object->retain();
+  detail::countReference(T::typeName, 1);
   return object->handle();
 }
 
@@ -107,7 +111,12 @@ std::span<T> list(size_t count, T* items, const char* name, cl_int invalid = CL_
 /// The body of each clRetain* function.
 template <class H>
 cl_int retain(H* handle, const char* function = __builtin_FUNCTION()) {
-  return call([&] { get(handle).retain(); }, function);
+  return call(
+      [&] {
+        get(handle).retain();
+        detail::countReference(H::typeName, 1);
+      },
+      function);
 }
 
 /// The body of each clRelease* function.
@@ -117,6 +126,7 @@ cl_int release(H* handle, const char* function = __builtin_FUNCTION()) {
       [&] {
         require(get(handle).release(), H::invalid, "the {} was released more often than retained",
                 H::typeName);
+        detail::countReference(H::typeName, -1);
       },
       function);
 }

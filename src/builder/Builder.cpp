@@ -3,7 +3,7 @@
 #include "binary/Encoding.h"
 #include "builder/CompilerProcess.h"
 #include "builder/Origins.h"
-#include "cruller/CheckedForm.h"
+#include "cruller/Launch.h"
 #include "debug/SavedFiles.h"
 #include "support/Cache.h"
 #include "support/Log.h"
@@ -134,8 +134,8 @@ Outcome buildFrom(std::shared_ptr<const Binary> binary, CompileRequest request,
                   bool inDebugContext) {
   if (BuildOptions::parse(request.options).debug)
     binary = debuggable(std::move(binary), request.device, inDebugContext);
-  const bool checks = std::ranges::count(request.device.extensions, abi::checked::feature) != 0;
-  if (!checks && isReadyFor(binary->info(), request.device.target)) return {std::move(binary)};
+  if (!request.checked && isReadyFor(binary->info(), request.device.target))
+    return {std::move(binary)};
 
   CRULLER_LOG(Info, Build, "building binary {} from its bitcode", binary->checksum());
   request.options = binary->info().debug ? "-debug" : "";

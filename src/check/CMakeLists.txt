@@ -1,2 +1,13 @@
-cruller_runtime_component(check Findings.cpp Hooks.cpp Host.cpp Launch.cpp Reports.cpp
-                          USES cruller_support)
+cruller_runtime_component(
+  check
+  Bounds.cpp
+  Calls.cpp
+  Findings.cpp
+  GroupHooks.cpp
+  Hooks.cpp
+  Host.cpp
+  Launch.cpp
+  MemoryHooks.cpp
+  Reports.cpp
+  Tracking.cpp
+  USES cruller_support)

@@ -92,19 +92,6 @@ private:
   std::scoped_lock<std::mutex> lock_{state().mutex};
 };
 
-constinit std::atomic<int64_t> liveCounts[3];
-
-/// Later than the destructors of the application's static objects.
-[[gnu::destructor]] void noteLeaks() {
-  constexpr const char* names[] = {"context", "command queue", "memory object"};
-  for (size_t kind = 0; kind < std::size(names); ++kind)
-    if (const int64_t count = liveCounts[kind]; count > 0)
-      report({.kind = "never-released",
-              .what = {fmt::format("{} {}{}", count, names[kind], count == 1 ? "" : "s")},
-              .isNote = true,
-              .site = names[kind]});
-}
-
 Extent within(const View& view, Extent extent) {
   return {view.offset + extent.begin, view.offset + extent.end};
 }
@@ -161,10 +148,7 @@ void findUnordered(const Locked& state, uint64_t number, std::vector<Finding>& f
 
 } // namespace
 
-void created(Kind kind) { ++liveCounts[static_cast<int>(kind)]; }
-
-void destroyed(Kind kind, const void* object) {
-  --liveCounts[static_cast<int>(kind)];
+void destroyed(const void* object) {
   Locked state;
   state->views.erase(object);
   state->queues.erase(object);
@@ -181,13 +165,11 @@ void storeCreated(const void* memory, uint64_t size, cl_mem_flags flags) {
   Locked state;
   store->number = ++state->time;
   state->views[memory] = {std::move(store), 0, flags};
-  created(Kind::Memory);
 }
 
 void viewCreated(const void* memory, const void* parent, uint64_t offset, cl_mem_flags flags) {
   Locked state;
   state->views[memory] = {state->views.at(parent).store, offset, flags};
-  created(Kind::Memory);
 }
 
 View viewOf(const void* memory) { return Locked()->views.at(memory); }
@@ -287,17 +269,6 @@ void finished(const void* queue) {
   for (uint64_t number : state->recent)
     if (const Node& node = *state->find(number); node.queue == queue && node.seenAt == never)
       state->see(number);
-}
-
-void callFailed(const char* function, cl_int code, const std::string& message) {
-  // That is how programs and loaders find out what there is.
-  if (code == CL_DEVICE_NOT_FOUND) return;
-  const bool isReleased =
-      (code == CL_INVALID_KERNEL_ARGS && message.find("released") != message.npos);
-  report({.kind = isReleased ? "released-buffer" : "failed-call",
-          .what = {message},
-          .isNote = std::string_view(function).starts_with("clGet") && code == CL_INVALID_VALUE,
-          .site = fmt::format("{} {}", function, code)});
 }
 
 } // namespace cruller::check

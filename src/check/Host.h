@@ -56,11 +56,8 @@ struct Touch {
   std::string name;
 };
 
-enum class Kind { Context, Queue, Memory };
-
-/// Those that are left when the process ends are noted.
-void created(Kind kind);
-void destroyed(Kind kind, const void* object);
+/// A queue or a memory object.
+void destroyed(const void* object);
 
 void storeCreated(const void* memory, uint64_t size, cl_mem_flags flags);
 void viewCreated(const void* memory, const void* parent, uint64_t offset, cl_mem_flags flags);
@@ -90,7 +87,5 @@ void userEventCreated(const void* event);
 /// The application has learnt that the event, or all of the queue, is complete.
 void observed(const void* event);
 void finished(const void* queue);
-
-void callFailed(const char* function, cl_int code, const std::string& message);
 
 } // namespace cruller::check

@@ -11,7 +11,9 @@ namespace {
 using checked::Space;
 
 constexpr uint32_t localFence = 1, globalFence = 2;
-constexpr uint64_t mostReleaseFlags = 1 << 16;
+constexpr uint64_t mostReleaseCounts = 1 << 16;
+/// A history that is spread takes 24 bytes for each of a buffer, so only small ones get it.
+constexpr uint64_t largestSpreadBuffer = 1 << 20;
 
 } // namespace
 
@@ -19,7 +21,7 @@ Launch::Launch(const checked::Kernel& kernel, std::string name, const abi::Launc
                std::span<const uint32_t> offsets)
     : kernel(kernel), name(std::move(name)), record(record), groupSize(volume(record.localSize)),
       objects_(kernel.sharedCount),
-      released_(std::min<uint64_t>(volume(record.groupCount), mostReleaseFlags)) {
+      released_(std::min<uint64_t>(volume(record.groupCount), mostReleaseCounts)) {
   for (size_t index = 0; index < objects_.size(); ++index) {
     const checked::Variable& variable = kernel.variables[index];
     SharedObject& object = objects_[index];
@@ -56,6 +58,7 @@ void Launch::addHistories() {
     Extent extent;
     bool isRead = false;
     bool isWritten = false;
+    unsigned spread = 0;
     std::vector<SharedObject*> objects;
   };
   std::map<const void*, Needs> stores;
@@ -68,39 +71,55 @@ void Launch::addHistories() {
     needs.extent.include({object.skew, object.skew + object.size});
     needs.isRead |= variable.isRead && object.mayRead;
     needs.isWritten |= variable.isWritten && object.mayWrite;
+    needs.spread = std::max(needs.spread, History::spreadFor(variable.elementSize));
     needs.objects.push_back(&object);
   }
   for (const auto& [start, needs] : stores) {
     if (!needs.isWritten) continue;
-    const uint64_t words = divideUp(needs.extent.end - needs.extent.begin, History::wordSize);
+    const uint64_t size = needs.extent.end - needs.extent.begin;
+    const unsigned spread = size <= largestSpreadBuffer ? needs.spread : 0;
+    const uint64_t words = divideUp(size << spread, History::wordSize);
     Cell* cells = cells_.emplace_back(makeCells(words * (needs.isRead ? 3 : 1))).get();
     for (SharedObject* object : needs.objects) {
       object->skew -= needs.extent.begin;
       object->history =
           needs.isRead ? History{cells, cells + words, cells + 2 * words} : History{cells};
+      object->history.spread = spread;
     }
   }
 }
 
 Worker::Worker(Launch& launch) : launch(launch), objects(launch.objects_) {
+  // With a gap, so that the end of one is not the start of the next.
+  auto roomOf = [](const SharedObject& object) {
+    return alignUp(object.size + 1, abi::memoryAlignment);
+  };
+  auto wordsOf = [](const SharedObject& object) {
+    return divideUp(object.size << object.history.spread, History::wordSize);
+  };
   uint64_t size = 0;
   for (SharedObject& object : objects)
     if (object.isLocal) {
-      // With a gap, so that the end of one is not the start of the next.
-      object.skew = size;
-      size += alignUp(object.size + 1, abi::memoryAlignment);
+      object.history.spread = History::spreadFor(object.variable->elementSize);
+      size += roomOf(object);
+      localCellCount_ += 2 * wordsOf(object);
     }
   localMemory_.resize(size + abi::memoryAlignment);
   localShadow_.resize(size);
-  const uint64_t words = size / History::wordSize;
-  localCells_ = makeCells(2 * words);
+  localCells_ = makeCells(localCellCount_);
+
+  uint64_t offset = 0;
+  Cell* cells = localCells_.get();
   std::byte* start = localMemory_.data();
   start += -reinterpret_cast<uintptr_t>(start) % abi::memoryAlignment;
   for (SharedObject& object : objects)
     if (object.isLocal) {
-      object.base = start + object.skew;
-      object.shadow = &localShadow_[object.skew];
-      object.history = {localCells_.get(), localCells_.get() + words};
+      object.base = start + offset;
+      object.shadow = &localShadow_[offset];
+      object.history.writes = cells;
+      object.history.reads = cells + wordsOf(object);
+      offset += roomOf(object);
+      cells += 2 * wordsOf(object);
     }
   for (SharedObject& object : objects) addresses_.push_back(&object);
   items_.reserve(launch.groupSize);
@@ -115,17 +134,16 @@ Worker::~Worker() {
 }
 
 void Worker::forgetLocalAccesses() {
-  std::memset(static_cast<void*>(localCells_.get()), 0,
-              2 * localShadow_.size() / History::wordSize * sizeof(Cell));
+  std::memset(static_cast<void*>(localCells_.get()), 0, localCellCount_ * sizeof(Cell));
   epochs[1] = 0;
 }
 
 std::span<Item> Worker::beginGroup(uint64_t group) {
   const abi::Launch& record = launch.record;
-  items = {static_cast<uint32_t>(group * launch.groupSize),
-           static_cast<uint32_t>(launch.groupSize)};
+  items = {static_cast<uint32_t>(group * launch.numbersPerGroup),
+           static_cast<uint32_t>(launch.numbersPerGroup)};
   epochs[0] = fences_ = 0;
-  hasFenced = hasAcquired = hasReleasedWithin = hasDiverged_ = false;
+  hasFenced = hasAcquired = hasAcquiredGlobally = hasReleasedWithin = hasDiverged_ = false;
   first_ = {};
   if (!pointers.empty()) pointers.clear();
   forgetLocalAccesses();
@@ -151,6 +169,7 @@ std::span<Item> Worker::beginGroup(uint64_t group) {
       for (uint64_t x = 0; x < item.localSize[0]; ++x) {
         Item& added = items_.emplace_back(item);
         added.number = items.first + (z * record.localSize[1] + y) * record.localSize[0] + x;
+        added.actingAs = added.number;
         for (unsigned d = 0; uint64_t id : {x, y, z}) {
           added.localId[d] = id;
           added.globalId[d] = origin[d] + id;
@@ -163,6 +182,7 @@ std::span<Item> Worker::beginGroup(uint64_t group) {
 void Worker::arrive(Item& item, uint32_t site, uint32_t fences) {
   const Arrival arrival{&item, site, std::exchange(item.copies, 0)};
   fences_ |= fences;
+  if (site == returned && item.owesWait) reportUnawaitedCopy(item);
   if (!first_.item)
     first_ = arrival;
   else if ((site != first_.site || arrival.copies != first_.copies) &&
@@ -171,10 +191,7 @@ void Worker::arrive(Item& item, uint32_t site, uint32_t fences) {
 }
 
 void Worker::passBarrier() {
-  if (fences_ & globalFence) {
-    epochs[0] = std::min(epochs[0] + 1, Stamp::lastEpoch);
-    hasFenced = true;
-  }
+  if (fences_ & globalFence) epochs[0] = std::min(epochs[0] + 1, Stamp::lastEpoch);
   if (fences_ & localFence && ++epochs[1] == Stamp::lastEpoch) forgetLocalAccesses();
   fences_ = 0;
   first_ = {};

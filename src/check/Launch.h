@@ -38,8 +38,8 @@ struct SharedObject : checked::Object {
   bool mayRead = true;
   bool mayWrite = true;
   bool isLocal = false;
-  /// Without `writes` if nothing can race. It covers the whole store, where the object starts at
-  /// `skew`.
+  /// Without `writes` if nothing can race. That of a buffer covers the whole store, where the
+  /// object starts at `skew`.
   History history;
   uint64_t skew = 0;
   Extent read;
@@ -56,9 +56,13 @@ public:
   const std::string name;
   const abi::Launch& record;
   const uint64_t groupSize;
+  const uint64_t numbersPerGroup = groupSize + 1;
 
-  /// Whether a group has made an atomic write after a fence. Groups share flags if there are many.
-  std::atomic<bool>& hasReleased(uint64_t group) { return released_[group % released_.size()]; }
+  /// How many epochs of this work-item's group a fence and then an atomic write to global memory
+  /// have followed. Groups share counts if there are many.
+  std::atomic<uint16_t>& releasedEpochs(uint32_t item) {
+    return released_[item / numbersPerGroup % released_.size()];
+  }
 
 private:
   friend class Worker;
@@ -70,7 +74,7 @@ private:
   /// Those in local memory have only their size.
   std::vector<SharedObject> objects_;
   std::vector<Cells> cells_;
-  std::vector<std::atomic<bool>> released_;
+  std::vector<std::atomic<uint16_t>> released_;
 };
 
 class Worker;
@@ -79,11 +83,14 @@ struct Item : checked::Item {
   Worker* worker = nullptr;
   /// As in a Stamp.
   uint32_t number = 0;
+  /// The number that its accesses bear: its own, but in an async copy.
+  uint32_t actingAs = 0;
   uint32_t polls = 0;
   bool hasFenced = false;
   /// A hash of its async copies since the last barrier, and the site of the last one.
   uint64_t copies = 0;
   uint32_t copySite = 0;
+  bool owesWait = false;
 };
 
 enum class Fault : uint8_t {
@@ -96,6 +103,7 @@ enum class Fault : uint8_t {
   DivisionByZero,
   BarrierDivergence,
   CopyDivergence,
+  UnawaitedCopy,
 };
 
 /// An access, as a report needs it.
@@ -133,7 +141,8 @@ public:
   [[gnu::cold]] void reportRace(const Attempt& attempt, Stamp other, bool otherWrites);
   [[gnu::cold]] void reportUninitialised(const Item& item, uint32_t site, uint8_t origin,
                                          checked::Sink sink);
-  [[gnu::cold]] void reportImage(const Attempt& attempt, std::array<int32_t, 3> at,
+  [[gnu::cold]] void reportSubscript(const Attempt& attempt, int64_t index, uint64_t length);
+  [[gnu::cold]] void reportImage(const Attempt& attempt, std::array<double, 3> at,
                                  std::array<int32_t, 3> size);
   [[gnu::cold]] void reportDivision(const Item& item, uint32_t site);
 
@@ -142,10 +151,11 @@ public:
   ItemRange items;
   /// For global and for local memory.
   uint32_t epochs[2] = {};
-  /// By any work-item, or by a barrier for global memory.
+  /// By any work-item.
   bool hasFenced = false;
-  /// A work-item has used what an atomic read returned.
+  /// A work-item has used what an atomic read returned, from any memory and from global memory.
   bool hasAcquired = false;
+  bool hasAcquiredGlobally = false;
   /// An atomic write has followed a work-item's own fence, which can order two of this group.
   bool hasReleasedWithin = false;
   /// Where pointers in memory came from. Null for one that came from two objects.
@@ -166,6 +176,7 @@ private:
 
   void forgetLocalAccesses();
   [[gnu::cold]] void reportDivergence(Arrival a, Arrival b);
+  [[gnu::cold]] void reportUnawaitedCopy(const Item& item);
   template <class Describe>
   void count(Fault fault, const Item& item, uint32_t site, Describe describe);
   Episode episode(std::string message, const uint64_t* globalId, uint32_t site) const;
@@ -175,6 +186,7 @@ private:
   std::vector<std::byte> localMemory_;
   std::vector<uint8_t> localShadow_;
   Cells localCells_;
+  uint64_t localCellCount_ = 0;
   Arrival first_;
   uint32_t fences_ = 0;
   bool hasDiverged_ = false;

@@ -17,7 +17,7 @@ struct alignas(8) Stamp {
   static constexpr uint32_t unknownSite = (1U << 14) - 1;
   static constexpr uint32_t lastEpoch = (1U << 13) - 1;
 
-  /// The group's number times the size of a whole group, plus the place in the group.
+  /// The group's number times Launch::numbersPerGroup, plus the place in the group.
   uint32_t item;
   /// One bit for each byte of the word.
   uint32_t bytes : 4;
@@ -31,6 +31,8 @@ struct ItemRange {
   uint32_t first = 0;
   uint32_t count = 0;
 
+  /// The last is no real one: it makes the group's async copies.
+  uint32_t copier() const { return first + count - 1; }
   bool contains(Stamp stamp) const { return stamp.item - first < count; }
 
   /// Whether nothing puts `earlier` before `now`, which is of this group.
@@ -66,6 +68,12 @@ struct History {
   Cell* reads = nullptr;
   /// Null also for local memory.
   Cell* foreignReads = nullptr;
+  /// Offsets are shifted left by this, which gives each char or short a word of its own.
+  unsigned spread = 0;
+
+  static unsigned spreadFor(uint64_t elementSize) {
+    return elementSize == 1 ? 2 : elementSize == 2;
+  }
 };
 
 struct Free {

@@ -9,9 +9,11 @@ namespace {
 using checked::Space;
 
 /// In the order of Fault.
-constexpr const char* kinds[] = {"out-of-bounds",    "read-only",          "write-only",
-                                 "misaligned",       "data-race",          "uninitialised",
-                                 "division-by-zero", "barrier-divergence", "async-copy-divergence"};
+constexpr const char* kinds[] = {
+    "out-of-bounds",       "read-only",          "write-only",
+    "misaligned",          "data-race",          "uninitialised",
+    "division-by-zero",    "barrier-divergence", "async-copy-divergence",
+    "async-copy-unawaited"};
 
 std::vector<Frame> stackOf(const checked::Place* place) {
   std::vector<Frame> stack;
@@ -95,7 +97,9 @@ void Worker::reportAccess(Fault fault, const Attempt& attempt) {
 void Worker::reportRace(const Attempt& attempt, Stamp other, bool otherWrites) {
   count(Fault::Race, attempt.item, attempt.access.site, [&] {
     const abi::Launch& record = launch.record;
-    uint64_t group = other.item / launch.groupSize, place = other.item % launch.groupSize, id[3];
+    uint64_t group = other.item / launch.numbersPerGroup, id[3];
+    uint64_t place = other.item % launch.numbersPerGroup;
+    const bool isCopy = place == launch.groupSize;
     for (unsigned d = 0; d < 3; ++d) {
       id[d] = record.globalOffset[d] + group % record.groupCount[d] * record.localSize[d] +
               place % record.localSize[d];
@@ -103,14 +107,17 @@ void Worker::reportRace(const Attempt& attempt, Stamp other, bool otherWrites) {
       place /= record.localSize[d];
     }
     const bool isLocal = attempt.object->variable->space == Space::Local;
+    std::string why = "in another work-group";
+    if (items.contains(other))
+      why = isCopy ? "that has not been waited for"
+                   : fmt::format("that no barrier with CLK_{}_MEM_FENCE has followed",
+                                 isLocal ? "LOCAL" : "GLOBAL");
     Finding finding = describe(attempt);
     finding.related.push_back(
-        episode(fmt::format("races with an earlier {} {}", verb(otherWrites, other.isAtomic),
-                            items.contains(other)
-                                ? fmt::format("that no barrier with CLK_{}_MEM_FENCE has followed",
-                                              isLocal ? "LOCAL" : "GLOBAL")
-                                : "in another work-group"),
+        episode(fmt::format("races with an earlier {} {}",
+                            isCopy ? "async copy" : verb(otherWrites, other.isAtomic), why),
                 id, other.site == Stamp::unknownSite ? returned : other.site));
+    if (isCopy) finding.related.back().workItem.clear();
     return finding;
   });
 }
@@ -134,7 +141,17 @@ void Worker::reportUninitialised(const Item& item, uint32_t site, uint8_t origin
   });
 }
 
-void Worker::reportImage(const Attempt& attempt, std::array<int32_t, 3> at,
+void Worker::reportSubscript(const Attempt& attempt, int64_t index, uint64_t length) {
+  count(Fault::OutOfBounds, attempt.item, attempt.access.site, [&] {
+    Finding finding = describe(attempt);
+    finding.what.message =
+        fmt::format("{} of element {} of an array of {}, at offset {} of {}", verb(attempt.access),
+                    index, length, attempt.offset, nameOf(*attempt.object->variable));
+    return finding;
+  });
+}
+
+void Worker::reportImage(const Attempt& attempt, std::array<double, 3> at,
                          std::array<int32_t, 3> size) {
   count(Fault::OutOfBounds, attempt.item, attempt.access.site, [&] {
     const checked::Variable& variable = *attempt.object->variable;
@@ -151,6 +168,11 @@ void Worker::reportImage(const Attempt& attempt, std::array<int32_t, 3> at,
 void Worker::reportDivision(const Item& item, uint32_t site) {
   count(Fault::DivisionByZero, item, site,
         [] { return Finding{.what = {"integer division by zero"}}; });
+}
+
+void Worker::reportUnawaitedCopy(const Item& item) {
+  count(Fault::UnawaitedCopy, item, item.copySite,
+        [] { return Finding{.what = {"an async copy that no wait_group_events follows"}}; });
 }
 
 void Worker::reportDivergence(Arrival a, Arrival b) {

@@ -33,7 +33,8 @@ void printKernel(const binary::KernelInfo& kernel) {
   row("  memory", "{} bytes local, {} bytes private", kernel.localMemorySize,
       kernel.privateMemorySize);
   for (const binary::KernelVersion& version : kernel.versions) {
-    row(version.form == binary::Form::Fast ? "  fast form" : "  plain form", "{}{}", version.symbol,
+    constexpr const char* forms[] = {"  fast form", "  plain form", "  checked form"};
+    row(forms[static_cast<int>(version.form)], "{}{}", version.symbol,
         version.vectorised ? ", vectorised" : "");
     for (const std::string& remark : version.remarks) row("", "{}", remark);
   }

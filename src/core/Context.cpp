@@ -1,6 +1,5 @@
 #include "core/Context.h"
 
-#include "check/Host.h"
 #include "support/Error.h"
 
 #include <algorithm>
@@ -16,13 +15,9 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
     require(capabilities.unavailableBecause.empty(), CL_DEVICE_NOT_AVAILABLE,
             "{} is not available: {}", capabilities.name, capabilities.unavailableBecause);
   }
-  if (check::enabled()) check::created(check::Kind::Context);
 }
 
-Context::~Context() {
-  if (check::enabled()) check::destroyed(check::Kind::Context, this);
-  destructorCallbacks_.run();
-}
+Context::~Context() { destructorCallbacks_.run(); }
 
 bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const auto& own) { return own.get() == &device; });

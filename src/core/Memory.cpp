@@ -24,7 +24,7 @@ Memory::Memory(Memory& parent, MemoryRequest request, ByteRange part)
 
 Memory::~Memory() {
   CRULLER_LOG(Info, Memory, "{} is destroyed", static_cast<void*>(handle()));
-  if (check::enabled()) check::destroyed(check::Kind::Memory, this);
+  if (check::enabled()) check::destroyed(this);
   *weak_ = nullptr;
   destructorCallbacks_.run();
 }

@@ -1,7 +1,6 @@
 #include "core/Program.h"
 
 #include "check/Findings.h"
-#include "cruller/CheckedForm.h"
 #include "support/Error.h"
 #include "support/Trace.h"
 
@@ -140,11 +139,12 @@ Program::Build Program::runFor(Device& device, BuildStep kind, const std::string
     BinaryPointer code = build.binary;
     if (check::enabled() && device.driver().type() == CL_DEVICE_TYPE_CPU) {
       // The application never gets this binary, so it cannot store one that runs only when checked.
-      binary::DeviceProfile profile = device.profile();
-      profile.extensions.emplace_back(abi::checked::feature);
       std::string checkedOptions = builder::withDebug(options, kind);
       if (debugs && kind == BuildStep::Build) checkedOptions.insert(0, "-cl-opt-disable ");
-      outcome = step(device, {.device = profile, .step = kind, .options = checkedOptions}, true);
+      outcome = step(
+          device,
+          {.device = device.profile(), .step = kind, .options = checkedOptions, .checked = true},
+          true);
       if (!outcome.binary) return {CL_BUILD_ERROR, build.options, std::move(outcome.log)};
       code = std::move(outcome.binary);
     }

@@ -10,14 +10,13 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties prope
              std::vector<cl_queue_properties> list)
     : context_(context), device_(device), properties_(properties), list_(std::move(list)),
       stream_(device.driver().createStream()), asynchronous_(stream_->isAsynchronous()) {
-  if (check::enabled()) check::created(check::Kind::Queue);
   if (trace::enabled())
     track_ = trace::newTrack(
         fmt::format("{} queue {}", device.capabilities().kind, static_cast<void*>(handle())));
 }
 
 Queue::~Queue() {
-  if (check::enabled()) check::destroyed(check::Kind::Queue, this);
+  if (check::enabled()) check::destroyed(this);
 }
 
 void Queue::throwKeptFailure() {

@@ -5,9 +5,11 @@
 
 typedef struct { char tag; int value; } Tagged;
 typedef struct { global int* data; int count; } Span;
+typedef struct { int items[3]; int count; } List;
 
 constant int primes[4] = {2, 3, 5, 7};
 constant sampler_t unclamped = CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+constant sampler_t unclamped_unit = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;
 
 kernel void write_past_end(global int* out) {
   out[G + 1] = 1; // out-of-bounds
@@ -68,6 +70,44 @@ kernel void struct_past_end(global Tagged* out) {
 kernel void null_buffer(global int* null) {
   null[G] = 1; // out-of-bounds
 }
+kernel void into_next_row(global int* out) {
+  local int tile[5][4];
+  tile[L / 4][L % 4] = tile[4][L % 4] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = tile[L / 4][L % 4 + 1]; // out-of-bounds
+}
+kernel void into_next_member(global int* out) {
+  List list = {{0}};
+  for (int i = 0; i < 4; ++i) list.items[list.count++] = 7; // out-of-bounds
+  out[G] = list.count;
+}
+kernel void into_member_in_buffer(global List* in) {
+  if (G < 16) in[G].items[G % 4] = 7; // out-of-bounds
+}
+kernel void rounded_into_neighbour(global int* out, global int* in) {
+  if (G == 0) *(global int*)(((ulong)out + 4 * (in - out) + 3) & ~3ul) = 1; // out-of-bounds
+}
+kernel void unsigned_wraps(global int* out, global int* in) {
+  uint i = G;
+  out[i] = in[max(i - 1, 0u)]; // out-of-bounds
+}
+kernel void past_pointer_table(global int* out, global int* in, global int* part) {
+  global int* planes[2] = {in, part};
+  out[G] = planes[G % 2][G + 1]; // out-of-bounds
+}
+kernel void past_by_builtin(global float* out) {
+  out[G] = fract(G * 0.3f, out + G + 64); // out-of-bounds
+}
+kernel void past_halves(global half* out) {
+  if (G == 0) vstore_half4((float4)1, 32, out); // out-of-bounds
+}
+kernel void copy_too_long(global int* in, local int* scratch) {
+  event_t done = async_work_group_copy(scratch, in, 17, 0); // out-of-bounds
+  wait_group_events(1, &done);
+}
+kernel void normalised_read(global int* out, read_only image2d_t image) {
+  out[G] = read_imagef(image, unclamped_unit, (float2)(G / 32.0f, 0.5f)).x; // out-of-bounds
+}
 kernel void image_read(global int* out, read_only image2d_t image) {
   out[G] = read_imagef(image, unclamped, (int2)(G, 0)).x; // out-of-bounds
 }
@@ -107,6 +147,18 @@ kernel void uneven_loop(global int* out) {
 kernel void uneven_copy(global int* in, local int* scratch) {
   event_t done = async_work_group_copy(scratch, in, 16 - L % 2, 0); // async-copy-divergence
   wait_group_events(1, &done);
+}
+kernel void copy_never_awaited(global int* out, global int* in, local int* scratch) {
+  async_work_group_copy(scratch, in + G - L, 16, 0); // async-copy-unawaited
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = scratch[L];
+}
+void synchronise(void) {
+  barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+}
+kernel void barrier_in_both_branches(global int* out) {
+  if (L % 2) synchronise();
+  else out[G] = 1, synchronise();
 }
 
 kernel void missing_barrier(global int* out, local int* scratch) {
@@ -151,6 +203,45 @@ kernel void aliased_arguments(global int* in, global int* alias) {
   if (G == 0) in[5] = 100;
   if (G == 1) alias[5] = 200; // data-race
 }
+kernel void copy_without_barrier(global int* out, local int* scratch) {
+  scratch[L] = L;
+  event_t done = async_work_group_copy(out + G - L, scratch, 16, 0); // data-race
+  wait_group_events(1, &done);
+}
+kernel void use_before_wait(global int* out, global int* in, local int* scratch) {
+  event_t done = async_work_group_copy(scratch, in + G - L, 16, 0);
+  out[G] = scratch[L]; // data-race
+  wait_group_events(1, &done);
+}
+kernel void bytes_of_one_word(global int* out) {
+  local uchar flags[4];
+  if (L < 2) flags[L] = 1;
+  if (L == 2) out[G] = flags[0]; // data-race
+}
+kernel void lockstep_reduction(global int* out, volatile local int* scratch) {
+  scratch[L] = L + 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int s = 8; s > 0; s /= 2) if (L < s) scratch[L] += scratch[L + s]; // data-race
+}
+kernel void overlapping_compaction(global int* out, global int* in) {
+  local int count, base;
+  if (L == 0) count = 0;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  int slot = atomic_inc(&count);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (L == 0) base = atomic_add(in, count - 1);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  out[base + slot] = G; // data-race
+}
+kernel void last_group_without_fence(global int* out, global int* in) {
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (L != 0) return;
+  out[get_group_id(0)] = G;
+  if (atomic_inc(in) == 3) out[4] = out[0]; // data-race
+}
+kernel void stencil_in_place(global int* in) {
+  if (G > 0) in[G] = in[G - 1] + 2; // data-race
+}
 
 kernel void unset_sum(global int* out, global int* in) {
   int sum;
@@ -191,6 +282,45 @@ kernel void unset_histogram(global int* out) {
   atomic_inc(bins + L % 4);
   barrier(CLK_LOCAL_MEM_FENCE);
   out[G] = bins[L % 4]; // uninitialised
+}
+kernel void unset_into_lane(global int4* in) {
+  int x;
+  if (G < 16) in[G].y = x; // uninitialised
+}
+kernel void unset_union(global int* out) {
+  union { float real; int bits; } pun;
+  if (G > 0) pun.real = G;
+  out[G] = pun.bits; // uninitialised
+}
+kernel void unset_member_in_local(global Tagged* out) {
+  local Tagged staged[16];
+  staged[L].tag = 1;
+  if (G < 32) out[G] = staged[L]; // uninitialised
+}
+int sign_of(int x) {
+  if (x > 0) return 1;
+  if (x < 0) return -1;
+}
+kernel void missing_return(global int* out, global int* in) {
+  out[G] = sign_of(in[G]); // uninitialised
+}
+kernel void unset_in_later_round(global int* out) {
+  for (int round = 0; round < 2; ++round) {
+    int best;
+    if (round == 0) best = 1;
+    out[G] = best; // uninitialised
+  }
+}
+kernel void unset_halo(global int* out, global int* in) {
+  local float row[18];
+  row[L + 1] = in[G];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = convert_int_sat(0.25f * row[L] + 0.5f * row[L + 1] + 0.25f * row[L + 2]); // uninitialised
+}
+kernel void unset_flags(global int* out, global int* in) {
+  uint flags;
+  flags |= 1u << L;
+  out[G] = flags & in[G]; // uninitialised
 }
 kernel void unset_buffer(global int* out) {
   out[G] += 1; // uninitialised

@@ -89,4 +89,6 @@ program = cl._cl._Program(context, context.devices, binaries)
 program.build(b"")
 run("from_binary", first, buffer, 65).wait()
 
-ctypes.CDLL("libOpenCL.so.1").clRetainMemObject(ctypes.c_void_p(buffer.int_ptr))
+opencl = ctypes.CDLL("libOpenCL.so.1")
+opencl.clRetainMemObject(ctypes.c_void_p(buffer.int_ptr))
+opencl.clRetainKernel(ctypes.c_void_p(stale.int_ptr))

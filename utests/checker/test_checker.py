@@ -108,7 +108,8 @@ def test_loaded_binary_is_checked_from_its_source(host):
 
 
 def test_leak_is_a_note(host):
-    assert any("memory object" in note["what"]["message"] for note in host["notes"])
+    leaks = {note["what"]["message"] for note in host["notes"]}
+    assert {"1 cl_mem handle", "1 cl_kernel handle"} <= leaks
 
 
 def test_status_of_the_application_comes_first(check):

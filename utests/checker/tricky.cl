@@ -4,6 +4,9 @@
 
 typedef struct { char tag; int value; } Tagged;
 typedef struct { global int* data; int count; } Span;
+typedef struct { int value; int _pad0; } Padded;
+typedef struct { int count; int items[1]; } Growing;
+typedef struct { char kind; union { char small; int large; }; } Variant;
 
 constant sampler_t clamped = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
@@ -31,6 +34,23 @@ kernel void swapped_pointers(global int* out, local int* scratch) {
   }
   out[G] = from[L];
 }
+kernel void all_rows_as_one(global int* out) {
+  local int a[4][4], b[4][4];
+  a[0][L] = 1, ((local int*)b)[L] = 2;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  local int* end = &a[L / 4][4];
+  out[G] = end[-1] + (&b[1][0])[L % 12] + vload4(0, b[L / 4]).w;
+}
+kernel void open_ended_struct(global int* out, global Growing* in) { out[G] = in->items[G % 63]; }
+kernel void rebased_pointer(global int* out, global int* in) {
+  *(global int*)((ulong)out + ((ulong)(in + G) - (ulong)in)) = 1;
+}
+kernel void carved_scratch(global int* out, local char* scratch) {
+  local short *low = (local short*)scratch, *high = low + 16;
+  low[L] = L, high[L] = G;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = low[15 - L] + high[L ^ 1];
+}
 kernel void unaligned_vload(global int* out, global int* in) { out[G] = vload4(0, in + G % 8).w; }
 kernel void last_vload3(global int* out, global int* in) { out[G] = vload3(0, in + 61).z; }
 kernel void clamped_image(global int* out, read_only image2d_t image) {
@@ -50,6 +70,43 @@ kernel void padding_through_local(global Tagged* out) {
   barrier(CLK_LOCAL_MEM_FENCE);
   Tagged t = staged[15 - L];
   if (G < 32) out[G] = t;
+}
+kernel void named_padding(global Padded* out) {
+  Padded p;
+  p.value = 1;
+  if (G < 32) out[G] = p;
+}
+kernel void smaller_variant(global Variant* out) {
+  Variant v;
+  v.kind = 0, v.small = 1;
+  if (G < 32) out[G] = v;
+}
+kernel void unused_fourth_lane(global float* out) {
+  float4 a, b = 1;
+  a.xyz = G;
+  out[G] = dot((a * b + sin(a)).xyz, b.xyz) + length(cross(a, b));
+}
+kernel void bit_by_bit(global uint* out) {
+  uint word;
+  for (int i = 0; i < 32; ++i) word = (word & ~(1u << i)) | ((uint)G >> i % 6 & 1) << i;
+  out[G] = word;
+}
+kernel void masked_off(global int* out, local int* scratch) {
+  if (L < 8) scratch[L] = L;
+  int mask = -(L < 8);
+  out[G] = (scratch[L] & mask) + bitselect(0, scratch[L], mask);
+}
+kernel void shifted_in(global uint* out) {
+  uint word;
+  for (int i = 0; i < 4; ++i) word = word << 8 | (uchar)G;
+  out[G] = word;
+}
+kernel void tail_never_stored(global float* out, global int* in) {
+  local float tile[16];
+  if (G < 60) tile[L] = in[G];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  float result = fmax(tile[L] * 2, 0.0f);
+  if (G < 60) out[G] = result;
 }
 kernel void three_lanes(global float3* out) {
   float3 v;
@@ -122,6 +179,43 @@ kernel void async_copies(global int* out, global int* in, local int* scratch) {
   event_t done = async_work_group_copy(scratch, in + G - L, 16, 0);
   wait_group_events(1, &done);
   out[G] = scratch[15 - L];
+}
+kernel void double_buffered(global int* out, global int* in) {
+  local int tiles[2][16];
+  int sum = 0;
+  event_t next = async_work_group_copy(tiles[0], in, 16, 0);
+  for (int t = 0; t < 4; ++t) {
+    wait_group_events(1, &next);
+    if (t < 3) next = async_work_group_copy(tiles[~t & 1], in + 16 * (t + 1), 16, 0);
+    sum += tiles[t & 1][15 - L];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  tiles[0][L] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  next = async_work_group_copy(out + G - L, tiles[0], 16, 0);
+  wait_group_events(1, &next);
+}
+kernel void float_atomic_add(volatile global float* in) {
+  union { uint bits; float real; } seen, next;
+  do seen.real = *in, next.real = seen.real + 1;
+  while (atomic_cmpxchg((volatile global uint*)in, seen.bits, next.bits) != seen.bits);
+}
+kernel void under_a_lock(global int* in) {
+  for (bool done = false; !done;)
+    if (atomic_cmpxchg(in, 0, 1) == 0) {
+      mem_fence(CLK_GLOBAL_MEM_FENCE);
+      in[1] += G, done = true;
+      mem_fence(CLK_GLOBAL_MEM_FENCE);
+      atomic_xchg(in, 0);
+    }
+}
+kernel void last_group_after_barrier(global int* out, global int* in) {
+  local bool is_last;
+  out[G] = G;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (L == 0) is_last = atomic_inc(in) == 3;
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (is_last) in[L + 1] = out[L] + out[L + 16] + out[L + 32];
 }
 kernel void prints(global int* in) {
   if (G == 3) printf("%s %d\n", "three is", in[G]);

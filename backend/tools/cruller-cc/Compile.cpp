@@ -3,7 +3,7 @@
 #include "binary/Binary.h"
 #include "builtins/Builtins.h"
 #include "checker/CheckedForm.h"
-#include "cruller/CheckedForm.h"
+#include "cruller/Launch.h"
 #include "frontend/DebugFileNames.h"
 #include "frontend/Frontend.h"
 #include "frontend/KernelMetadata.h"
@@ -81,9 +81,7 @@ public:
       std::string ptx = nvptx::buildExecutable(job);
       return binary::writeBinary({}, info_, {bitcode, ptx});
     }
-    std::string sharedObject = is_contained(request_.device.extensions, abi::checked::feature)
-                                   ? buildChecked(job)
-                                   : cpu::buildExecutable(job);
+    std::string sharedObject = request_.checked ? buildChecked(job) : cpu::buildExecutable(job);
     return binary::writeBinary(std::move(sharedObject), info_, {bitcode});
   }
 

@@ -1,7 +1,6 @@
 // cruller-cc: the kernel compiler. The driver starts it with --serve for each build; developers and
 // tests give it a file, and can look at any stage.
 #include "binary/Encoding.h"
-#include "cruller/CheckedForm.h"
 #include "targets/common/CodeGeneration.h"
 #include "tools/cruller-cc/Compile.h"
 #include "tools/cruller-cc/Limits.h"
@@ -78,7 +77,7 @@ int compileFile() {
                                  .source = readInput(),
                                  .location = {.userFile = inputPath},
                                  .explain = explain};
-  if (emit == "checked") request.device.extensions.emplace_back(abi::checked::feature);
+  request.checked = emit == "checked";
 
   // Copies, because lld resets all options.
   std::string path = outputPath, wanted = assembly && emit.empty() ? "fast" : emit.getValue();

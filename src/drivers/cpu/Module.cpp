@@ -40,16 +40,15 @@ Module::Module(std::shared_ptr<const binary::Binary> binary, bool debugging)
   }
 
   for (const binary::KernelInfo& kernel : program.kernels) {
-    if (kernel.versions.size() == 1 &&
-        kernel.versions[0].symbol.starts_with(abi::checked::symbolPrefix)) {
-      functions_.emplace_back(kernel, kernel.versions[0],
-                              *library_.find<abi::checked::Kernel>(kernel.versions[0].symbol));
-      continue;
-    }
     auto version = [&](binary::Form form) {
       auto found = std::ranges::find(kernel.versions, form, &binary::KernelVersion::form);
       return found == kernel.versions.end() ? nullptr : &*found;
     };
+    if (const binary::KernelVersion* checked = version(binary::Form::Checked)) {
+      functions_.emplace_back(kernel, *checked,
+                              *library_.find<abi::checked::Kernel>(checked->symbol));
+      continue;
+    }
     const binary::KernelVersion* fast = version(binary::Form::Fast);
     const binary::KernelVersion* plain = debugging ? version(binary::Form::Plain) : nullptr;
     require(fast, CL_INVALID_BINARY, "the kernel {} has no code", kernel.name);

@@ -1,0 +1,55 @@
+// What checked code calls, each with the work-item first. backend/checker names them as text, and
+// Hooks.cpp lists them for findHook().
+#pragma once
+
+#include "check/Launch.h"
+
+namespace cruller::check::hooks {
+
+using checked::Access;
+using checked::Object;
+
+// MemoryHooks.cpp. An object is null where the pointer has lost it.
+
+/// Where the kernel is to make an access, and where it finds the shadow of what it reads.
+struct Places {
+  const void* data;
+  const uint8_t* shadow;
+};
+
+Places load(Item& item, Object* object, std::byte* address, Access access);
+/// `value` is followed by its shadow.
+void store(Item& item, Object* object, std::byte* address, Access access, const uint8_t* value);
+/// Also for volatile reads.
+Places atomic(Item& item, Object* object, std::byte* address, Access access);
+void fill(Item& item, uint32_t site, Object* object, std::byte* address, uint64_t byte,
+          uint64_t size);
+void copy(Item& item, uint32_t site, Object* target, std::byte* to, Object* source, std::byte* from,
+          uint64_t size);
+
+// Bounds.cpp
+
+/// An access has `index` for an array of `count` within the object.
+void badSubscript(Item& item, Object* object, const std::byte* address, Access access,
+                  uint64_t size, int64_t index, uint64_t count);
+/// Whether the access may be made.
+uint32_t image(Item& item, Object* object, Access access, uint64_t sampler, double x, double y,
+               double z);
+void remember(Item& item, Object* object, const void* pointer);
+Object* recall(Item& item, const void* pointer);
+
+// GroupHooks.cpp
+
+void barrier(Item& item, uint32_t site, uint32_t fences);
+void fence(Item& item);
+/// The work-item's share of the copy lies between these two.
+void beginAsyncCopy(Item& item, uint32_t site, uint64_t hashOfArguments);
+void endAsyncCopy(Item& item);
+void awaitAsyncCopies(Item& item);
+
+// Hooks.cpp
+
+void uninitialised(Item& item, uint32_t site, uint64_t shadow, checked::Sink sink);
+void dividedByZero(Item& item, uint32_t site);
+
+} // namespace cruller::check::hooks
