@@ -84,6 +84,16 @@ ImageShape readShape(const core::Context& context, const cl_image_desc& desc, si
   return shape;
 }
 
+/// The order that stores the same bytes, and reads them as they are.
+cl_channel_order storedOrder(cl_channel_order order) {
+  switch (order) {
+  case CL_sRGBA: return CL_RGBA;
+  case CL_sBGRA: return CL_BGRA;
+  case CL_DEPTH: return CL_R;
+  default: return order;
+  }
+}
+
 /// A 2-D image may be seen with another channel order, where that leaves the bytes as they are.
 ImageShape viewOfImage(const Image& parent, const abi::PixelFormat& format,
                        const cl_image_desc& desc) {
@@ -93,8 +103,7 @@ ImageShape viewOfImage(const Image& parent, const abi::PixelFormat& format,
               (desc.image_row_pitch == 0 || desc.image_row_pitch == shape.rowPitch),
           CL_INVALID_IMAGE_DESCRIPTOR, "image_desc does not describe the 2-D image in mem_object");
   const abi::PixelFormat& own = parent.format();
-  require(format.type == own.type &&
-              (format.order == own.order || (format.order == CL_DEPTH && own.order == CL_R)),
+  require(format.type == own.type && storedOrder(format.order) == storedOrder(own.order),
           CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "image_format does not suit the image in mem_object");
   return shape;
 }

@@ -38,6 +38,7 @@ constexpr ChannelType channelTypes[] = {
 constexpr bool anyType(const ChannelType&) { return true; }
 constexpr bool byteType(const ChannelType& type) { return type.bits == 8; }
 constexpr bool realType(const ChannelType& type) { return type.encoding != ChannelInteger; }
+constexpr bool srgbType(const ChannelType& type) { return type.name == CL_UNORM_INT8; }
 constexpr bool depthType(const ChannelType& type) {
   return type.name == CL_UNORM_INT16 || type.name == CL_FLOAT;
 }
@@ -57,6 +58,7 @@ constexpr ChannelOrder channelOrders[] = {
     {CL_BGRA, "bgra", "", byteType},     {CL_ARGB, "argb", "", byteType},
     {CL_ABGR, "abgr", "", byteType},     {CL_INTENSITY, "r", "gba", realType},
     {CL_LUMINANCE, "r", "gb", realType}, {CL_DEPTH, "r", "", depthType},
+    {CL_sRGBA, "rgba", "", srgbType},    {CL_sBGRA, "bgra", "", srgbType},
 };
 
 /// CL_RGB in one word, with blue in the lowest bits.
@@ -140,6 +142,10 @@ constexpr auto formats = [] {
   return table;
 }();
 
+float toSrgb(float linear) {
+  return linear > 0.0031308f ? 1.055f * std::pow(linear, 1 / 2.4f) - 0.055f : 12.92f * linear;
+}
+
 uint32_t encodeComponent(const PixelFormat& format, size_t component, uint32_t bits) {
   int64_t lowest = -int64_t{format.signBit[component]};
   int64_t highest = format.mask[component] + lowest;
@@ -151,6 +157,8 @@ uint32_t encodeComponent(const PixelFormat& format, size_t component, uint32_t b
     return std::clamp(lowest ? int64_t{static_cast<int32_t>(bits)} : bits, lowest, highest);
   default:
     if (std::isnan(real)) return 0;
+    if (component != alpha && (format.order == CL_sRGBA || format.order == CL_sBGRA))
+      real = toSrgb(real);
     float scaled = real * format.unit[component];
     return static_cast<int64_t>(std::clamp<float>(roundevenf(scaled), lowest, highest));
   }

@@ -55,6 +55,38 @@ TEST_P(Sampling, PixelsReadAsTheirFormatSays) {
   }
 }
 
+TEST_P(Sampling, SrgbPixelsAreLinearInKernels) {
+  std::vector<cl_uchar> bytes;
+  for (int level = 0; level < 256; ++level) bytes.insert(bytes.end(), 4, level);
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, 256, 1};
+  cl_mem linear = makeImage(*this, {CL_BGRA, CL_UNORM_INT8}, shape, bytes.data());
+  cl_image_desc view = shape;
+  view.mem_object = linear;
+  cl_mem out = makeBuffer(256 * sizeof(cl_float4));
+  cl_kernel kernel = make(clCreateKernel,
+                          build(R"(
+    kernel void k(global float4* out, read_write image2d_t image) {
+      int2 at = (int2)(get_global_id(0), 0);
+      out[at.x] = read_imagef(image, at);
+      write_imagef(image, at, out[at.x]);
+    })",
+                                "-cl-std=CL3.0"),
+                          "k");
+  setArguments(kernel, out, makeImage(*this, {CL_sBGRA, CL_UNORM_INT8}, view, nullptr));
+  launch(kernel, {256});
+  Floats expected;
+  for (int level = 0; level < 256; ++level) {
+    const double x = level / 255.0;
+    expected.insert(expected.end(), 3,
+                    x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4));
+    expected.push_back(x);
+  }
+  const Floats colors = read<float>(out);
+  EXPECT_THAT(colors, testing::Pointwise(testing::FloatNear(1e-6), expected));
+  EXPECT_EQ(colors[255 * 4], 1);
+  EXPECT_EQ(bytesOf(*this, linear, 256, 1), bytes);
+}
+
 TEST_P(Sampling, KernelsWriteAndCopyEveryFormatAsTheHostFillsIt) {
   cl_program program = build(R"(
     #define KERNEL(suffix, Color)                                                                 \

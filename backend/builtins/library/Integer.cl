@@ -29,6 +29,26 @@ BUILTIN T ctz(T x) { return __builtin_ctzg((U)x, BITS(T)); }
 BUILTIN T popcount(T x) { return __builtin_popcountg((U)x); }
 BUILTIN T rotate(T x, T count) { return CAT(__builtin_rotateleft, BITS(T))(x, count); }
 
+// cl_khr_extended_bit_ops. A field may be empty or fill the type, and an empty one may lie just
+// past its end. OpenCL C takes a shift's count modulo the width, so all shifts here are defined.
+HELPER U lowBits(uint count) { return count >= BITS(T) ? (U)-1 : ((U)1 << count) - 1; }
+
+BUILTIN T bitfield_insert(T base, T insert, uint offset, uint count) {
+  U mask = lowBits(count) << offset;
+  return (U)base & ~mask | (U)insert << offset & mask;
+}
+
+BUILTIN U bitfield_extract_unsigned(T base, uint offset, uint count) {
+  return (U)base >> offset & lowBits(count);
+}
+
+BUILTIN S bitfield_extract_signed(T base, uint offset, uint count) {
+  U sign = lowBits(count) ^ lowBits(count) >> 1;
+  return (bitfield_extract_unsigned(base, offset, count) ^ sign) - sign;
+}
+
+BUILTIN T bit_reverse(T x) { return CAT(__builtin_bitreverse, BITS(T))(x); }
+
 BUILTIN T mul_hi(T x, T y) { return (Wide)x * (Wide)y >> BITS(T); }
 BUILTIN T mad_hi(T x, T y, T z) { return (U)mul_hi(x, y) + (U)z; }
 

@@ -2,12 +2,36 @@
 // computed with, so that the vectoriser can widen these functions without inlining them.
 #include "Texel.h"
 
+HELPER bool isSrgb(int c, ImagePointer image) {
+  return c < 3 & (image->format.order == CLK_sRGBA | image->format.order == CLK_sBGRA);
+}
+
+// The powers in sRGB's curve are roots, found by Newton's method from x^(3/8). `powr` has branches,
+// with which these functions could not be widened.
+HELPER float firstGuess(float x) { return SQRT(SQRT(x * SQRT(x))); }
+
+HELPER float fromSrgb(float encoded) {
+  float x = (encoded + 0.055f) / (1 + 0.055f), root = firstGuess(x);
+#pragma unroll
+  for (int step = 0; step < 3; ++step)
+    root = (4 * root + x * x / (root * root * (root * root))) / 5;
+  return choose(encoded <= 0.04045f, encoded / 12.92f, x * x * root);
+}
+
+HELPER float toSrgb(float linear) {
+  float x = linear < 1 ? linear : 1, cube = x * SQRT(SQRT(x)), root = firstGuess(x);
+#pragma unroll
+  for (int step = 0; step < 3; ++step) root = (2 * root + cube / (root * root)) / 3;
+  return choose(linear > 0.0031308f, 1.055f * root - 0.055f, 12.92f * linear);
+}
+
 HELPER uint decode(int c, ImagePointer image, uint low, uint high) {
   uint shift = image->format.shift[c], sign = image->format.signBit[c];
   uint bits = (shift < 32 ? low : high) >> shift & image->format.mask[c];
   int value = (bits ^ sign) - sign;
   if (rarely(image->format.encoding == ChannelNormalized)) {
     float scaled = value * image->format.scale[c];
+    if (rarely(isSrgb(c, image))) scaled = fromSrgb(scaled);
     value = as_int(scaled > -1 ? scaled : -1);
   }
   if (rarely(image->format.encoding == ChannelHalf)) value = as_int((float)as_half((ushort)bits));
@@ -34,6 +58,7 @@ HELPER uint encode(int c, ImagePointer image, uint bits) {
   int lowest = -image->format.signBit[c];
   if (rarely(image->format.encoding == ChannelNormalized)) {
     float unit = image->format.unit[c], value = as_float(bits);
+    if (rarely(isSrgb(c, image))) value = toSrgb(value);
     float scaled = value == value ? value * unit : 0;
     scaled = scaled > lowest ? scaled : lowest;
     bits = (int)RINT(scaled < unit ? scaled : unit);
