@@ -2,8 +2,10 @@
 
 #include "builtins/CheaperCalls.h"
 #include "builtins/Library.h"
+#include "builtins/LowerAtomics.h"
 #include "builtins/LowerOpaqueTypes.h"
 #include "builtins/LowerPrintf.h"
+#include "builtins/LowerSpaceFunctions.h"
 
 using namespace llvm;
 
@@ -34,6 +36,8 @@ void defineBuiltins(Module& module) {
 std::vector<std::string> linkBuiltins(Module& module) {
   lowerOpaqueTypes(module);
   std::vector<std::string> formats = lowerPrintf(module);
+  lowerAtomics(module);
+  lowerSpaceFunctions(module);
   useCheaperCalls(module);
   defineBuiltins(module);
   return formats;

@@ -1,3 +1,3 @@
 cruller_component(passes LLVM Convergence.cpp Debuggable.cpp Demote.cpp GuardDivision.cpp Inline.cpp
-                  Optimizer.cpp Primitives.cpp Simplify.cpp SubGroups.cpp
+                  Optimizer.cpp Primitives.cpp Simplify.cpp Spaces.cpp SubGroups.cpp
                   USES cruller_binary)

@@ -2,6 +2,7 @@
 
 #include "passes/GuardDivision.h"
 #include "passes/Primitives.h"
+#include "passes/Spaces.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -36,7 +37,7 @@ bool needsItsKernel(Function& function) {
   return !localVariablesOf(function).empty() || any_of(instructions(function), [](Instruction& i) {
     auto* variable = dyn_cast<AllocaInst>(&i);
     // The vectoriser must see a loop that waits for a lock.
-    return primitiveOf(&i) || i.isAtomic() ||
+    return primitiveOf(&i) || isSpaceQuery(i) || i.isAtomic() ||
            (variable && variable->getAllocationSize(i.getDataLayout()) > largestStackVariable);
   });
 }
@@ -100,6 +101,7 @@ void Inliner::flatten(Function& function) {
   }
 
   if (!calls.empty()) optimizer.run(function, "sroa,early-cse,simplifycfg");
+  inferSpaces(function, optimizer);
   summaries[&function] = {needsItsKernel(function), function.getInstructionCount()};
 }
 

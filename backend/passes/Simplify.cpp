@@ -5,6 +5,7 @@
 
 #include "cruller/Launch.h"
 #include "passes/Primitives.h"
+#include "passes/Spaces.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -36,6 +37,7 @@ std::optional<ConstantRange> rangeOf(const Instruction& call, const binary::Kern
   switch (*primitive) {
   case Primitive::LocalId: return between(0, largest() - 1);
   case Primitive::LocalSize:
+    return between(required && kernel.uniformGroups ? largest() : 1, largest());
   case Primitive::EnqueuedLocalSize: return between(required ? largest() : 1, largest());
   case Primitive::MaxSubGroupSize: return between(kernel.subGroupSize, kernel.subGroupSize);
   case Primitive::SubGroupLocalId: return between(0, kernel.subGroupSize - 1);
@@ -59,14 +61,18 @@ void describeIds(Function& function, const binary::KernelInfo& kernel) {
 
 /// Kernels ported from CUDA spell the global id out. With it restored they may not need groups at
 /// all.
-void restoreGlobalIds(Function& function) {
+void restoreGlobalIds(Function& function, bool uniformGroups) {
+  auto isFullSize = [&](const Value* size) {
+    return primitiveOf(size) == Primitive::EnqueuedLocalSize ||
+           (uniformGroups && primitiveOf(size) == Primitive::LocalSize);
+  };
   for (Instruction& sum : make_early_inc_range(instructions(function))) {
     Value *group, *size, *local;
     if (!match(&sum, m_c_Add(m_Mul(m_TruncOrSelf(m_Value(group)), m_TruncOrSelf(m_Value(size))),
                              m_TruncOrSelf(m_Value(local)))))
       continue;
     if (primitiveOf(size) == Primitive::GroupId) std::swap(group, size);
-    if (primitiveOf(group) != Primitive::GroupId || primitiveOf(size) != Primitive::LocalSize ||
+    if (primitiveOf(group) != Primitive::GroupId || !isFullSize(size) ||
         primitiveOf(local) != Primitive::LocalId || dimensionOf(size) != dimensionOf(group) ||
         dimensionOf(local) != dimensionOf(group))
       continue;
@@ -122,7 +128,7 @@ bool hasLoops(const Function& function) {
 void simplifyIds(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
   describeIds(function, kernel);
   optimizer.run(function, "instcombine<no-verify-fixpoint>,simplifycfg");
-  if (kernel.uniformGroups) restoreGlobalIds(function);
+  restoreGlobalIds(function, kernel.uniformGroups);
 }
 
 void simplifyKernel(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
@@ -139,6 +145,8 @@ void simplifyKernel(Function& function, const binary::KernelInfo& kernel, Optimi
     }
   }
   optimizer.run(function, "instcombine<no-verify-fixpoint>,sroa");
+  // Pointers that lay in private arrays have only now come to light.
+  inferSpaces(function, optimizer);
   simplifyMemory(function, optimizer);
 }
 

@@ -44,11 +44,6 @@ BUILTIN void mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMI
 BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
 BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_RELEASE); }
 
-BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
-                                    memory_scope scope) {
-  __atomic_thread_fence(order);
-}
-
 // An asynchronous copy is complete once every work-item has done its share.
 COLLECTIVE BUILTIN void wait_group_events(int count, private event_t* events) {
   __cruller_barrier();

@@ -6,6 +6,7 @@ cruller_component(
   PlainForm.cpp
   SharedObject.cpp
   fast/ActiveItems.cpp
+  fast/Atomics.cpp
   fast/GroupFunction.cpp
   fast/LiveValues.cpp
   fast/MemoryAccess.cpp
@@ -19,4 +20,5 @@ cruller_component(
   plain/DebugInfo.cpp
   plain/DebuggerConvention.cpp
   plain/PlainPrimitives.cpp
+  plain/SpaceQueries.cpp
   USES cruller_binary cruller_passes cruller_targets cruller_vectorizer)

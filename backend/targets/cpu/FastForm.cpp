@@ -5,6 +5,7 @@
 #include "passes/Simplify.h"
 #include "targets/cpu/Machine.h"
 #include "targets/cpu/fast/ActiveItems.h"
+#include "targets/cpu/fast/Atomics.h"
 #include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/NarrowProducts.h"
 #include "targets/cpu/fast/Placement.h"
@@ -91,6 +92,7 @@ private:
     plan.storage.spansGroup = hasBarriers(function);
     if (!plan.storage.spansGroup) markUnaliasedArguments(function, kernel, false);
     passes::simplifyKernel(function, kernel, optimizer);
+    expandAtomicAccesses(function);
 
     vectorizer::prepare(function, optimizer);
     vectorizer::BlockOrder order(function);
@@ -112,14 +114,16 @@ private:
 
   void planTiles(const vectorizer::BlockOrder& order) {
     version.ignoresGroups = !plan.storage.spansGroup && !passes::seesGroups(function, kernel);
-    if (!version.ignoresGroups && kernel.uniformGroups) plan.localSize = kernel.requiredLocalSize;
+    // With non-uniform groups, that is the size of all but the last.
+    const auto usualSize = version.ignoresGroups ? std::nullopt : kernel.requiredLocalSize;
+    if (kernel.uniformGroups) plan.localSize = usualSize;
 
     // Lanes can only run along a dimension in which groups are long. A kernel that reads its local
     // id in the second most likely has square ones.
     std::array<bool, 3> isLong{true, true, true};
-    if (plan.localSize)
-      for (auto [fits, size] : zip(isLong, *plan.localSize))
-        fits = size >= std::min<uint64_t>(unit.lanes, *max_element(*plan.localSize));
+    if (usualSize)
+      for (auto [fits, size] : zip(isLong, *usualSize))
+        fits = size >= std::min<uint64_t>(unit.lanes, *max_element(*usualSize));
     else if (!version.ignoresGroups)
       isLong = {true, vectorizer::dimensionsUsed(function, Primitive::LocalId)[1], false};
     plan.orientation = plan.storage.orientation = vectorizer::chooseOrientation(order, isLong);
@@ -129,8 +133,8 @@ private:
     plan.isOneDimensional = !hasRows && !used[plan.orientation.remaining()];
     if (version.ignoresGroups)
       limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
-    else if (plan.localSize)
-      limits = limitsFor(*plan.localSize);
+    else if (usualSize)
+      limits = limitsFor(*usualSize);
     else // Groups are mostly 16 by 16, or a multiple of 64 long.
       limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
   }
@@ -154,6 +158,9 @@ private:
                &height = version.tile[plan.orientation.rows];
       width = std::max<uint64_t>(width, tile.width());
       height = std::max<uint64_t>(height, tile.rows);
+      for (const auto* widened : {&code.interior, &code.general})
+        version.followsPointers |=
+            *widened && (*widened)->bufferLimits.of(vectorizer::BufferLimits::anyObject);
       if (!code.general) {
         version.vectorised = false;
         version.remarks.push_back(prefix + "not vectorised: " + code.obstacle);
@@ -174,6 +181,7 @@ private:
     optimizer.run(group, hasLongRows ? "loop-mssa(licm),simplifycfg,adce" : "simplifycfg,adce");
     kernel.localMemorySize = std::max(kernel.localMemorySize, placeLocalVariables(group));
     placeScratchArrays(group, plan, version);
+    answerSpaceQueries(group, version);
     unmaskOwnMemory(group);
     lowerStreamingStores(group);
     if (!unit.hasMaskRegisters) vectorizer::widenMasks(group);

@@ -8,6 +8,7 @@
 #include "targets/cpu/plain/DebugInfo.h"
 #include "targets/cpu/plain/DebuggerConvention.h"
 #include "targets/cpu/plain/PlainPrimitives.h"
+#include "targets/cpu/plain/SpaceQueries.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -123,6 +124,7 @@ void buildPlainForm(Module& module, TargetMachine& /*machine*/,
   adoptDebuggerConvention(module);
 
   PlainPrimitives primitives(module);
+  answerSpaceQueries(module, primitives.state());
   auto* focusType = ArrayType::get(Type::getInt64Ty(context), sizeof(abi::Focus) / 8);
   GlobalVariable& focuses =
       primitives.makeVariable(ArrayType::get(focusType, kernels.size()), "__cruller_focus");

@@ -188,6 +188,7 @@ void BufferLimits::rely(const Instruction& access, unsigned bits) {
   if (auto* argument = dyn_cast<Argument>(object)) return lower(argument->getArgNo(), bits);
   if (isa<GlobalVariable>(object)) return;
   for (unsigned argument : seq<unsigned>(access.getFunction()->arg_size())) lower(argument, bits);
+  lower(anyObject, bits);
 }
 
 void BufferLimits::include(const BufferLimits& other) {

@@ -59,6 +59,10 @@ std::optional<int64_t> stepIn(const llvm::Loop& loop, llvm::Instruction& access)
 /// The sizes that a function's buffers must stay below, for it to take strides on trust.
 class BufferLimits {
 public:
+  /// In place of an argument: the limit for addresses that cannot be traced, which may lead to
+  /// shared virtual memory.
+  static constexpr unsigned anyObject = ~0u;
+
   /// Notes that the access relies on so many bits of its address.
   void rely(const llvm::Instruction& access, unsigned bits);
 

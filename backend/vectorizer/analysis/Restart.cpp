@@ -29,7 +29,8 @@ public:
   bool allowRepeating(const Instruction& instruction) {
     if (!instruction.mayWriteToMemory() || markerOf(&instruction)) return true;
     if (isa<LoadInst>(instruction)) return true;
-    if (!isa<StoreInst>(instruction) || instruction.isAtomic() || anything) return false;
+    if (!isa<StoreInst>(instruction) || !cast<StoreInst>(instruction).isSimple() || anything)
+      return false;
     return all_of(objectsOf(instruction), [&](const Value* written) {
       auto* variable = dyn_cast<GlobalVariable>(written);
       return (variable && variable->hasAttribute(temporaryAttribute)) ||

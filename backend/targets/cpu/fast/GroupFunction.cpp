@@ -80,6 +80,9 @@ private:
     set(Primitive::PrintfBuffer, 0,
         load(b.getPtrTy(passes::Global), launch, offsetof(abi::Launch, printfBuffer)));
     set(Primitive::LocalMemory, 0, function.getArg(1));
+    largestOtherObject = load(b.getInt64Ty(), launch, offsetof(abi::Launch, largestOtherObject));
+    showsOverlaps =
+        b.CreateIsNull(load(b.getInt32Ty(), launch, offsetof(abi::Launch, hidesOverlaps)));
   }
 
   void readArguments() {
@@ -189,6 +192,8 @@ private:
     for (auto [argument, size] : enumerate(sizes))
       if (std::optional<uint64_t> limit = code.bufferLimits.of(argument))
         fit = b.CreateAnd(b.CreateICmpULT(size, b.getInt64(*limit)), fit);
+    if (std::optional<uint64_t> limit = code.bufferLimits.of(vectorizer::BufferLimits::anyObject))
+      fit = b.CreateAnd(b.CreateICmpULT(largestOtherObject, b.getInt64(*limit)), fit);
     return fit;
   }
 
@@ -211,6 +216,7 @@ private:
     Value* mayAssume = code.interior ? buffersFit(*code.interior) : b.getFalse();
     for (auto [first, second] : code.assumedDisjoint)
       mayAssume = b.CreateAnd(mayAssume, areDisjoint(first, second));
+    if (!code.assumedDisjoint.empty()) mayAssume = b.CreateAnd(mayAssume, showsOverlaps);
 
     unsigned rows = code.tile().rows;
     repeat("z", zero, depth, one, [&](Value* z) {
@@ -367,7 +373,7 @@ private:
   Function& function;
   LLVMContext& context;
   IRBuilder<> b;
-  Value* launch;
+  Value *launch, *largestOtherObject, *showsOverlaps;
   Triple3 globalOffset, globalSize, groupCount, enqueuedSize, groupStart, localSize;
   SmallVector<Value*> arguments, sizes;
   std::map<std::pair<Primitive, unsigned>, AllocaInst*> primitives;

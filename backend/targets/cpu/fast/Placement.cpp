@@ -2,6 +2,7 @@
 
 #include "cruller/Launch.h"
 #include "passes/Inline.h"
+#include "passes/Spaces.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -68,6 +69,24 @@ void placeScratchArrays(Function& group, KernelPlan& plan, binary::KernelVersion
   version.scratchPerItem = storage.spansGroup ? perItem : 0;
   version.scratchFixed =
       gaps + (storage.spansGroup ? 0 : perItem * plan.code.front().tile().size());
+}
+
+void answerSpaceQueries(Function& group, const binary::KernelVersion& version) {
+  passes::lowerSpaceQueries(group, [&](IRBuilderBase& at, Value* pointer,
+                                       passes::AddressSpace space) {
+    IRBuilder<> builder(&*at.GetInsertPoint());
+    if (space == passes::Local) {
+      Value* field = builder.CreatePtrAdd(group.getArg(0),
+                                          builder.getInt64(offsetof(abi::Launch, localMemorySize)));
+      return passes::liesWithin(builder, pointer, group.getArg(1),
+                                builder.CreateLoad(builder.getInt64Ty(), field));
+    }
+    // Whatever holds a query has been inlined, so no private variable that it sees is on the stack.
+    Value* perGroup = builder.CreateMul(launchVolume(builder, offsetof(abi::Launch, localSize)),
+                                        builder.getInt64(version.scratchPerItem));
+    return passes::liesWithin(builder, pointer, group.getArg(2),
+                              builder.CreateAdd(perGroup, builder.getInt64(version.scratchFixed)));
+  });
 }
 
 } // namespace cruller::cpu

@@ -12,4 +12,7 @@ uint64_t placeLocalVariables(llvm::Function& group);
 /// Records the scratch memory needed in `version`.
 void placeScratchArrays(llvm::Function& group, KernelPlan& plan, binary::KernelVersion& version);
 
+/// Once both kinds of memory have their places, an address tells which it lies in.
+void answerSpaceQueries(llvm::Function& group, const binary::KernelVersion& version);
+
 } // namespace cruller::cpu
