@@ -11,6 +11,10 @@ Ref<Buffer> createBuffer(cl_context contextHandle, const cl_mem_properties* prop
   const core::MemoryRequest request = api::readRequest(properties, flags, hostPointer);
   require(size != 0, CL_INVALID_BUFFER_SIZE, "size is 0");
   api::requireAllocatable(context, size, CL_INVALID_BUFFER_SIZE);
+  if (const auto shared = context.sharedMemory().find(hostPointer))
+    require(size <= shared->sizeFrom(hostPointer), CL_INVALID_BUFFER_SIZE,
+            "size is {}, but host_ptr's SVM allocation ends after {} bytes", size,
+            shared->sizeFrom(hostPointer));
   return makeRef<Buffer>(context, request, size);
 }
 

@@ -1,8 +1,6 @@
 #include "api/Memory.h"
 #include "support/Arithmetic.h"
 
-#include <bit>
-
 using namespace cruller;
 using core::Buffer;
 using core::Copy;
@@ -152,14 +150,9 @@ cl_int clEnqueueFillBuffer(cl_command_queue queueHandle, cl_mem bufferHandle, co
   return api::call([&] {
     Queue& queue = api::get(queueHandle);
     Buffer& buffer = api::getBuffer(bufferHandle, queue.context());
-    require(pattern, CL_INVALID_VALUE, "pattern is NULL");
-    require(std::has_single_bit(patternSize) && patternSize <= core::Fill::longestPattern,
-            CL_INVALID_VALUE, "pattern_size {} is not a power of two up to 128", patternSize);
-    require(offset % patternSize == 0 && size % patternSize == 0, CL_INVALID_VALUE,
-            "offset {} and size {} are not both multiples of pattern_size", offset, size);
+    const auto bytes = api::fillPattern(pattern, patternSize, offset, size);
     api::submit(makeRef<core::Fill>(queue, CL_COMMAND_FILL_BUFFER, bufferRow(buffer, offset, size),
-                                    std::span(static_cast<const std::byte*>(pattern), patternSize),
-                                    Size3{size, 1, 1}),
+                                    bytes, Size3{size, 1, 1}),
                 {waitCount, waitList}, event);
   });
 }

@@ -20,6 +20,7 @@ cruller_runtime_component(
   Program.cpp
   Queue.cpp
   Sampler.cpp
+  SharedMemory.cpp
   Unsupported.cpp
   USES cruller_core cruller_cpu_driver cruller_cuda_driver)
 set_source_files_properties(Platform.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -20,11 +20,8 @@ void writeAbsent(InfoWriter& out, cl_device_info name) {
   case CL_DEVICE_IL_VERSION: return out.write("");
   case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
   case CL_DEVICE_ILS_WITH_VERSION: return out.writeList<cl_name_version>({});
-  case CL_DEVICE_SVM_CAPABILITIES:
   case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
   case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return out.write<cl_bitfield>(0);
-  case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
-  case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return out.write<size_t>(0);
   case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
   case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
   case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
@@ -34,8 +31,7 @@ void writeAbsent(InfoWriter& out, cl_device_info name) {
   case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
   case CL_DEVICE_MAX_NUM_SUB_GROUPS: return out.write<cl_uint>(0);
   case CL_DEVICE_PIPE_SUPPORT:
-  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-  case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: return out.write<cl_bool>(false);
+  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.write<cl_bool>(false);
   default: out.unknown(name);
   }
 }
@@ -104,11 +100,20 @@ void writeArithmetic(InfoWriter& out, const Capabilities& device, cl_device_info
     return out.write<cl_device_fp_config>(ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   case CL_DEVICE_DOUBLE_FP_CONFIG: return out.write<cl_device_fp_config>(hasFp64 * ieee);
   case CL_DEVICE_HALF_FP_CONFIG: return out.write<cl_device_fp_config>(hasFp16 * ieee);
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+    return out.write<cl_device_integer_dot_product_capabilities_khr>(
+        CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+        CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR);
+  // They are no faster than the same sums written out.
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+  case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+    return out.write<cl_device_integer_dot_product_acceleration_properties_khr>({});
   default: return writeImages(out, device, name);
   }
 }
 
 void writeMemory(InfoWriter& out, const Capabilities& device, cl_device_info name) {
+  constexpr size_t largestVariable = size_t{64} << 20;
   switch (name) {
   case CL_DEVICE_ADDRESS_BITS: return out.write<cl_uint>(64);
   case CL_DEVICE_ENDIAN_LITTLE: return out.write<cl_bool>(true);
@@ -127,6 +132,11 @@ void writeMemory(InfoWriter& out, const Capabilities& device, cl_device_info nam
                                                                               : CL_GLOBAL);
   case CL_DEVICE_LOCAL_MEM_SIZE: return out.write<cl_ulong>(device.localMemorySize);
   case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return out.write<cl_ulong>(device.maxConstantBufferSize);
+  case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+  case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
+    return out.write<size_t>(
+        device.has("__opencl_c_program_scope_global_variables") ? largestVariable : 0);
+  case CL_DEVICE_SVM_CAPABILITIES: return out.write<cl_device_svm_capabilities>(device.svm);
   case CL_DEVICE_MAX_CONSTANT_ARGS: return out.write<cl_uint>(64);
   case CL_DEVICE_MAX_PARAMETER_SIZE: return out.write<size_t>(device.maxParameterSize);
   case CL_DEVICE_PRINTF_BUFFER_SIZE: return out.write<size_t>(device.printfBufferSize);
@@ -147,17 +157,24 @@ cl_device_atomic_capabilities atomicCapabilities(const Capabilities& device) {
   return bits;
 }
 
+std::vector<cl_name_version> languageVersions(const Capabilities& device) {
+  std::vector<cl_name_version> versions;
+  for (cl_version version :
+       {CL_MAKE_VERSION(1, 0, 0), CL_MAKE_VERSION(1, 1, 0), CL_MAKE_VERSION(1, 2, 0),
+        CL_MAKE_VERSION(2, 0, 0), CL_MAKE_VERSION(3, 0, 0)})
+    if (CL_VERSION_MAJOR(version) != 2 || device.hasOpenClC2())
+      versions.push_back({version, "OpenCL C"});
+  return versions;
+}
+
 void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info name) {
   switch (name) {
   case CL_DEVICE_COMPILER_AVAILABLE:
   case CL_DEVICE_LINKER_AVAILABLE: return out.write<cl_bool>(true);
-  case CL_DEVICE_OPENCL_C_VERSION: return out.write("OpenCL C 1.2 Cruller");
+  case CL_DEVICE_OPENCL_C_VERSION:
+    return out.write(device.hasOpenClC2() ? "OpenCL C 3.0 Cruller" : "OpenCL C 1.2 Cruller");
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-    return out.writeList<cl_name_version>(
-        std::array<cl_name_version, 4>{{{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
-                                        {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-                                        {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
-                                        {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}}});
+    return out.writeList<cl_name_version>(languageVersions(device));
   case CL_DEVICE_OPENCL_C_FEATURES:
     return out.writeList<cl_name_version>(
         api::withVersion(device.features(), CL_MAKE_VERSION(3, 0, 0)));
@@ -169,7 +186,8 @@ void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info n
     return out.write<cl_device_atomic_capabilities>(atomicCapabilities(device));
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
     return out.write<cl_device_atomic_capabilities>(atomicCapabilities(device) |
-                                                    CL_DEVICE_ATOMIC_ORDER_ACQ_REL);
+                                                    CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                                    CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     return out.write<cl_bool>(device.has("__opencl_c_generic_address_space"));
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
@@ -188,6 +206,8 @@ void writeExecution(InfoWriter& out, const Capabilities& device, cl_device_info 
   case CL_DEVICE_MAX_WORK_GROUP_SIZE: return out.write<size_t>(device.maxWorkGroupSize);
   case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
     return out.write<size_t>(device.preferredWorkGroupMultiple);
+  case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    return out.write<cl_bool>(device.hasNonUniformGroups);
   case CL_DEVICE_EXECUTION_CAPABILITIES:
     return out.write<cl_device_exec_capabilities>(
         CL_EXEC_KERNEL | (device.runsNativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));

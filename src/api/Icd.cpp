@@ -14,5 +14,7 @@ void* clGetExtensionFunctionAddress(const char* function) {
   if (name == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
   // ocl-icd asks for this one before it looks at a dispatch table.
   if (name == "clGetPlatformInfo") return reinterpret_cast<void*>(clGetPlatformInfo);
+  if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
+    return reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSizeKHR);
   return nullptr;
 }

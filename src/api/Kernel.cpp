@@ -184,6 +184,18 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
   });
 }
 
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* pointer) {
+  return api::call([&] {
+    require(api::get(kernel).context().sharedMemory().capabilities() != 0, CL_INVALID_OPERATION,
+            "no device of the context has shared virtual memory");
+    const Setting setting{api::get(kernel), index, sizeof pointer, pointer};
+    const ArgumentKind kind = setting.argument.kind;
+    setting.check(kind == ArgumentKind::Global || kind == ArgumentKind::Constant,
+                  CL_INVALID_ARG_VALUE, "it is not a global or constant pointer");
+    setting.kernel.setPointer(index, pointer);
+  });
+}
+
 cl_int clGetKernelInfo(cl_kernel handle, cl_kernel_info name, size_t capacity, void* value,
                        size_t* size) {
   return api::call([&] {

@@ -49,6 +49,7 @@ void checkGroups(const drivers::Range& range, const Kernel::Code& code,
   require(volume(local) <= limit, CL_INVALID_WORK_GROUP_SIZE,
           "a work-group has {} work-items, and the kernel {} allows {}", volume(local), info.name,
           limit);
+  if (device.hasNonUniformGroups && !info.uniformGroups) return;
   for (cl_uint d = 0; d < range.workDim; ++d)
     require(range.globalSize[d] % local[d] == 0, CL_INVALID_WORK_GROUP_SIZE,
             "local_work_size[{0}], {1}, does not divide global_work_size[{0}], {2}", d, local[d],
@@ -76,6 +77,26 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     api::submit(
         launch(CL_COMMAND_NDRANGE_KERNEL, queue, kernel, workDim, offsets, sizes, localSizes),
         {waitCount, waitList}, event);
+  });
+}
+
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queueHandle, cl_kernel kernelHandle,
+                                            cl_uint workDim, const size_t* offsets,
+                                            const size_t* sizes, size_t* suggested) {
+  return api::call([&] {
+    Queue& queue = api::get(queueHandle);
+    Kernel& kernel = api::get(kernelHandle, queue.context());
+    const Kernel::Code& code = kernel.code(queue.device());
+    const drivers::Range range = readRange(workDim, offsets, sizes, nullptr);
+    require(volume(range.globalSize) != 0, CL_INVALID_GLOBAL_WORK_SIZE,
+            "global_work_size is NULL, or has a size of 0");
+    require(suggested, CL_INVALID_VALUE, "suggested_local_work_size is NULL");
+    checkGroups(range, code, queue.device().capabilities());
+    // It is never enqueued, but fails as a launch would for its arguments.
+    makeRef<core::KernelLaunch>(queue, CL_COMMAND_NDRANGE_KERNEL, kernel, code, range);
+    const Size3 local = code.info->requiredLocalSize.value_or(
+        code.function->suggestLocalSize(range, queue.device().capabilities()));
+    std::copy_n(local.begin(), workDim, suggested);
   });
 }
 

@@ -30,6 +30,26 @@ void api::checkMemoryFlags(cl_mem_flags flags) {
           "CL_MEM_USE_HOST_PTR excludes CL_MEM_ALLOC_HOST_PTR and CL_MEM_COPY_HOST_PTR");
 }
 
+void api::checkMapFlags(cl_map_flags flags) {
+  require(flags == CL_MAP_WRITE_INVALIDATE_REGION || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE)),
+          CL_INVALID_VALUE, "map_flags {:#x} is not a valid combination", flags);
+}
+
+void api::checkMigrationFlags(cl_mem_migration_flags flags) {
+  require(!(flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)),
+          CL_INVALID_VALUE, "flags {:#x} has unknown bits", flags);
+}
+
+std::span<const std::byte> api::fillPattern(const void* pattern, size_t patternSize, size_t start,
+                                            size_t size) {
+  require(pattern, CL_INVALID_VALUE, "pattern is NULL");
+  require(std::has_single_bit(patternSize) && patternSize <= core::Fill::longestPattern,
+          CL_INVALID_VALUE, "pattern_size {} is not a power of two up to 128", patternSize);
+  require(start % patternSize == 0 && size % patternSize == 0, CL_INVALID_VALUE,
+          "the start {:#x} and the size {} are not both multiples of pattern_size", start, size);
+  return {static_cast<const std::byte*>(pattern), patternSize};
+}
+
 core::MemoryRequest api::readRequest(const cl_mem_properties* properties, cl_mem_flags flags,
                                      void* hostPointer) {
   auto list = readProperties(properties, CL_INVALID_PROPERTY, [](auto, auto) { return false; });
@@ -104,8 +124,7 @@ void* api::map(core::Queue& queue, cl_command_type type, const core::Window& win
                bool blocking) {
   Memory& memory = *window.memory;
   const bool invalidates = flags == CL_MAP_WRITE_INVALIDATE_REGION;
-  require(invalidates || !(flags & ~(CL_MAP_READ | CL_MAP_WRITE)), CL_INVALID_VALUE,
-          "map_flags {:#x} is not a valid combination", flags);
+  checkMapFlags(flags);
   if (flags & CL_MAP_READ) requireHostReadable(memory);
   if (flags & ~CL_MAP_READ) requireHostWritable(memory);
 
@@ -145,8 +164,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queueHandle, cl_uint count,
   return api::call([&] {
     core::Queue& queue = api::get(queueHandle);
     require(count != 0, CL_INVALID_VALUE, "num_mem_objects is 0");
-    require(!(flags & ~(CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)),
-            CL_INVALID_VALUE, "flags {:#x} has unknown bits", flags);
+    api::checkMigrationFlags(flags);
     auto command = makeRef<core::Migration>(queue, CL_COMMAND_MIGRATE_MEM_OBJECTS);
     for (cl_mem handle : api::list(count, objects, "mem_objects")) {
       Memory& memory = api::get(handle, queue.context());
@@ -184,7 +202,7 @@ cl_int clGetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t capacity, void
     case CL_MEM_ASSOCIATED_MEMOBJECT:
       return out.write<cl_mem>(memory.parent() ? memory.parent()->handle() : nullptr);
     case CL_MEM_OFFSET: return out.write<size_t>(memory.isBuffer() ? memory.offset() : 0);
-    case CL_MEM_USES_SVM_POINTER: return out.write<cl_bool>(false);
+    case CL_MEM_USES_SVM_POINTER: return out.write<cl_bool>(memory.liesInSharedMemory());
     case CL_MEM_PROPERTIES: return out.writeList<cl_mem_properties>(memory.properties());
     default: out.unknown(name);
     }

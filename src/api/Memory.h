@@ -23,6 +23,12 @@ core::Image& getImage(cl_mem handle, const Owner&... context) {
 }
 
 void checkMemoryFlags(cl_mem_flags flags);
+void checkMapFlags(cl_map_flags flags);
+void checkMigrationFlags(cl_mem_migration_flags flags);
+
+/// The pattern for filling `size` bytes from an offset or an address on.
+std::span<const std::byte> fillPattern(const void* pattern, size_t patternSize, size_t start,
+                                       size_t size);
 
 /// For an object with a data store of its own.
 core::MemoryRequest readRequest(const cl_mem_properties* properties, cl_mem_flags flags,

@@ -33,9 +33,11 @@ std::vector<std::unique_ptr<drivers::Device>> discoverDevices() {
   return devices;
 }
 
-/// Those that every device has. The loader asks for them, so no device is consulted.
+/// Those that every device has, which are a GPU's. The loader asks for them, so no device is
+/// consulted.
 std::vector<std::string> platformExtensions() {
-  return drivers::Capabilities{.profile = binary::profileOf({})}.extensions();
+  return drivers::Capabilities{.profile = binary::profileOf({binary::Architecture::Nvptx})}
+      .extensions();
 }
 
 } // namespace
@@ -72,8 +74,10 @@ std::string api::openClVersion() { return fmt::format("OpenCL 3.0 Cruller {}", d
 std::vector<cl_name_version> api::withVersion(std::span<const std::string> names,
                                               cl_version version) {
   std::vector<cl_name_version> list;
-  for (const std::string& name : names)
-    name.copy(list.emplace_back(cl_name_version{version}).name, CL_NAME_VERSION_MAX_NAME_SIZE - 1);
+  for (const std::string& name : names) {
+    list.push_back({name == "cl_khr_integer_dot_product" ? CL_MAKE_VERSION(2, 0, 0) : version});
+    name.copy(list.back().name, CL_NAME_VERSION_MAX_NAME_SIZE - 1);
+  }
   return list;
 }
 

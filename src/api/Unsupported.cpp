@@ -7,8 +7,6 @@ using namespace cruller;
 
 namespace {
 
-constexpr const char* svm = "shared virtual memory";
-
 template <class H>
 cl_int lacks(const char* feature, H* handle, const char* function = __builtin_FUNCTION()) {
   return api::call(
@@ -20,51 +18,6 @@ cl_int lacks(const char* feature, H* handle, const char* function = __builtin_FU
 }
 
 } // namespace
-
-void* clSVMAlloc(cl_context context, cl_svm_mem_flags, size_t, cl_uint) {
-  lacks(svm, context);
-  return nullptr;
-}
-
-void clSVMFree(cl_context, void*) {}
-
-cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint, void*[],
-                        void(CL_CALLBACK*)(cl_command_queue, cl_uint, void*[], void*), void*,
-                        cl_uint, const cl_event*, cl_event*) {
-  return lacks(svm, queue);
-}
-
-cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool, void*, const void*, size_t, cl_uint,
-                          const cl_event*, cl_event*) {
-  return lacks(svm, queue);
-}
-
-cl_int clEnqueueSVMMemFill(cl_command_queue queue, void*, const void*, size_t, size_t, cl_uint,
-                           const cl_event*, cl_event*) {
-  return lacks(svm, queue);
-}
-
-cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool, cl_map_flags, void*, size_t, cl_uint,
-                       const cl_event*, cl_event*) {
-  return lacks(svm, queue);
-}
-
-cl_int clEnqueueSVMUnmap(cl_command_queue queue, void*, cl_uint, const cl_event*, cl_event*) {
-  return lacks(svm, queue);
-}
-
-cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint, const void**, const size_t*,
-                              cl_mem_migration_flags, cl_uint, const cl_event*, cl_event*) {
-  return lacks(svm, queue);
-}
-
-cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint, const void*) {
-  return lacks(svm, kernel);
-}
-
-cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info, size_t, const void*) {
-  return lacks(svm, kernel);
-}
 
 cl_mem clCreatePipe(cl_context context, cl_mem_flags, cl_uint, cl_uint, const cl_pipe_properties*,
                     cl_int* errorCode) {

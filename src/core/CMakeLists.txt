@@ -16,5 +16,6 @@ cruller_runtime_component(
   Runners.cpp
   Scheduler.cpp
   SharedMemory.cpp
+  SharedMemoryCommands.cpp
   Transfers.cpp
   USES cruller_builder cruller_check cruller_drivers cruller_hostlib)

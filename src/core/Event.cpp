@@ -33,6 +33,12 @@ const char* commandName(cl_command_type type) {
   case CL_COMMAND_MIGRATE_MEM_OBJECTS: return "MigrateMemObjects";
   case CL_COMMAND_FILL_BUFFER: return "FillBuffer";
   case CL_COMMAND_FILL_IMAGE: return "FillImage";
+  case CL_COMMAND_SVM_FREE: return "SVMFree";
+  case CL_COMMAND_SVM_MEMCPY: return "SVMMemcpy";
+  case CL_COMMAND_SVM_MEMFILL: return "SVMMemFill";
+  case CL_COMMAND_SVM_MAP: return "SVMMap";
+  case CL_COMMAND_SVM_UNMAP: return "SVMUnmap";
+  case CL_COMMAND_SVM_MIGRATE_MEM: return "SVMMigrateMem";
   default: return "Command";
   }
 }

@@ -5,6 +5,7 @@
 #include "support/Arithmetic.h"
 #include "support/Error.h"
 #include "support/Log.h"
+#include "support/Mappings.h"
 
 #include <cstdio>
 #include <cstring>
@@ -71,6 +72,7 @@ KernelLaunch::KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel,
     require(argument.isSet, CL_INVALID_KERNEL_ARGS, "argument {} ({}) of the kernel {} is not set",
             index, code.info->arguments[index].name, name());
     if (argument.memory) bindMemory(index, argument.memory);
+    if (argument.pointer) bindPointer(index, argument.pointer);
     if (argument.localSize != 0) {
       const size_t offset = alignUp(localMemorySize_, abi::memoryAlignment);
       bind(index, {offset, argument.localSize});
@@ -100,6 +102,30 @@ void KernelLaunch::bindMemory(size_t index, const Memory::Weak& weak) {
         memory->size()});
 }
 
+void KernelLaunch::bindPointer(size_t index, const void* pointer) {
+  SharedMemory::Allocation allocation = context().sharedMemory().find(pointer);
+  require(queue().device().capabilities().svm &
+              (allocation ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
+          CL_INVALID_OPERATION,
+          "argument {} ({}) of the kernel {} is {} pointer, which the device cannot use", index,
+          code_.info->arguments[index].name, name(), allocation ? "an SVM" : "a system");
+  bind(index, {reinterpret_cast<uint64_t>(pointer),
+               allocation ? allocation->bytes.size() : mostBytesAround(pointer)});
+  if (allocation)
+    allocations_.push_back(std::move(allocation));
+  else
+    hasSystemPointers_ = mayPollHost_ = true;
+}
+
+/// A pointer reaches the bytes before it too. That shows among pointers into one allocation, since
+/// each comes with the size of the whole, but not beside a buffer that is a part of it.
+bool KernelLaunch::hidesOverlaps() const {
+  return hasSystemPointers_ ||
+         (!allocations_.empty() && std::ranges::any_of(uses(), [](const Use& use) {
+           return use.memory->liesInSharedMemory();
+         }));
+}
+
 void KernelLaunch::bind(size_t index, abi::MemoryArgument value) {
   std::memcpy(&block_[code_.info->arguments[index].offset], &value, sizeof value);
 }
@@ -115,8 +141,9 @@ std::string KernelLaunch::describeSize() const {
 }
 
 bool KernelLaunch::isBrief() const {
-  return queue().isAsynchronous() || (!mayPollHost_ && !code_.info->prints &&
-                                      code_.function->isBrief(volume(range_.globalSize)));
+  return queue().isAsynchronous() ||
+         (!mayPollHost_ && !context().sharedMemory().hasAtomics() && !code_.info->prints &&
+          code_.function->isBrief(volume(range_.globalSize)));
 }
 
 void KernelLaunch::run() {
@@ -134,7 +161,9 @@ void KernelLaunch::run() {
                            .range = range_,
                            .arguments = {block_.data(), block_.size()},
                            .localMemorySize = localMemorySize_,
-                           .printfBuffer = printfBuffer_ ? printfBuffer_->address() : 0});
+                           .printfBuffer = printfBuffer_ ? printfBuffer_->address() : 0,
+                           .sharesMemory = context().sharedMemory().isInUse(),
+                           .hidesOverlaps = hidesOverlaps()});
   if (checked) checked->tell(*this, queue().device());
 }
 
@@ -158,6 +187,7 @@ void KernelLaunch::collect() {
 
 void KernelLaunch::dropResources() {
   printfBuffer_.reset();
+  allocations_.clear();
   kernel_ = nullptr;
 }
 

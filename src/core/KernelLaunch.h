@@ -18,6 +18,8 @@ public:
 
 private:
   void bindMemory(size_t index, const Memory::Weak& weak);
+  void bindPointer(size_t index, const void* pointer);
+  bool hidesOverlaps() const;
   void bind(size_t index, abi::MemoryArgument value);
 
   bool isBrief() const override;
@@ -30,6 +32,9 @@ private:
   const drivers::Range range_;
   /// It may wait for the application to write to memory, and so must not hold up the caller.
   bool mayPollHost_ = false;
+  bool hasSystemPointers_ = false;
+  /// Those that its arguments point into.
+  std::vector<SharedMemory::Allocation> allocations_;
   size_t localMemorySize_;
   boost::container::small_vector<std::byte, 128> block_;
   std::unique_ptr<drivers::Storage> printfBuffer_;

@@ -8,6 +8,7 @@ cruller_runtime_component(
   HostMemory.cpp
   Log.cpp
   Machine.cpp
+  Mappings.cpp
   Settings.cpp
   Thread.cpp
   Trace.cpp

@@ -8,13 +8,17 @@ add_executable(
   GpuTest.cpp
   ImageTest.cpp
   KernelTest.cpp
+  LanguageTest.cpp
   LoadTest.cpp
   PlatformTest.cpp
   ProgramTest.cpp
+  SharedMemoryTest.cpp
   VectorizerTest.cpp)
 target_compile_options(api-test PRIVATE -O0)
 target_precompile_headers(api-test PRIVATE <CL/cl.h> <gmock/gmock.h> <atomic> <filesystem> <future>
                           <numeric> <span> <thread>)
 target_link_libraries(api-test PRIVATE cruller_opencl OpenCL GTest::gmock)
 gtest_discover_tests(api-test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+add_test(NAME api.language.plain COMMAND api-test --gtest_filter=Language.*/cpu:SharedMemory.*/cpu)
+set_tests_properties(api.language.plain PROPERTIES ENVIRONMENT CRULLER_DEBUG=on)
 file(COPY version-1 DESTINATION ${CMAKE_CURRENT_BINARY_DIR})

@@ -151,7 +151,6 @@ TEST_P(Contexts, LiveUntilTheirLastObjectGoes) {
 }
 
 TEST_P(Contexts, RefuseTheOptionalFeaturesThatAreAbsent) {
-  EXPECT_EQ(clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0), nullptr);
   EXPECT_EQ(errorOf(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(errorOf(clCreateFromGLBuffer, context, 0, 1), CL_INVALID_OPERATION);
 }

@@ -112,7 +112,10 @@ drivers::Capabilities describe(const binary::Target& target) {
       .maxWorkGroupSize = abi::maxWorkGroupSize,
       .maxWorkItemSizes = {abi::maxWorkGroupSize, abi::maxWorkGroupSize, abi::maxWorkGroupSize},
       .preferredWorkGroupMultiple = vectorBytes / sizeof(float),
+      .hasNonUniformGroups = true,
       .sharesHostMemory = true,
+      .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+             CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS,
       .globalMemorySize = memory,
       .maxAllocationSize = memory / 2 / abi::memoryAlignment * abi::memoryAlignment,
       .cacheSize = cacheSize(),

@@ -5,6 +5,7 @@
 #include "drivers/cpu/Tiling.h"
 #include "drivers/cpu/Workspace.h"
 #include "support/Arithmetic.h"
+#include "support/Mappings.h"
 #include "support/Thread.h"
 
 #include <pmmintrin.h>
@@ -140,6 +141,8 @@ void Function::launch(const drivers::Launch& launch, unsigned threads) const {
                      .printfBuffer = reinterpret_cast<abi::PrintfBuffer*>(launch.printfBuffer),
                      .enqueuer = launch.enqueuer,
                      .localMemorySize = launch.localMemorySize};
+  if (launch.sharesMemory && version_.followsPointers) [[unlikely]]
+    record.largestOtherObject = mostBytesOfAnyObject();
   const drivers::Size3 local = localSizeFor(range, threads);
   for (int d = 0; d < 3; ++d) {
     record.globalOffset[d] = range.globalOffset[d];

@@ -1,0 +1,27 @@
+// For the tests of OpenCL 3.0's optional features.
+#pragma once
+
+#include "Fixture.h"
+
+#include <algorithm>
+
+#define SKIP_UNLESS(condition)                                                                     \
+  if (!(condition)) GTEST_SKIP() << "the device lacks this feature"
+
+namespace cruller::test {
+
+/// Such as "__opencl_c_pipes".
+inline bool hasFeature(cl_device_id device, std::string_view name) {
+  return std::ranges::any_of(
+      info<std::vector<cl_name_version>>(clGetDeviceInfo, device, CL_DEVICE_OPENCL_C_FEATURES),
+      [&](const cl_name_version& feature) { return feature.name == name; });
+}
+
+/// As Session::makeKernel, from OpenCL C 3.0.
+cl_kernel makeKernel3(Session& session, const std::string& source, const auto&... arguments) {
+  cl_kernel kernel = session.make(clCreateKernel, session.build(source, "-cl-std=CL3.0"), "k");
+  Session::setArguments(kernel, arguments...);
+  return kernel;
+}
+
+} // namespace cruller::test
