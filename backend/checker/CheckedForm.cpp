@@ -143,7 +143,12 @@ private:
     SmallVector<Value*> arguments;
     for (auto [parameter, argument] : zip(kernel.args(), info_.arguments)) {
       const unsigned index = tables_.add(variableOf(parameter, argument));
-      if (tables_.variables[index].space != Space::Driver)
+      const Space space = tables_.variables[index].space;
+      if (space == Space::Global || space == Space::Constant) {
+        // A pointer into shared virtual memory need not be its object's start.
+        arguments.push_back(loadField(builder, parameter.getType(), block, argument.offset));
+        roots_[arguments.back()] = index;
+      } else if (space != Space::Driver)
         arguments.push_back(baseOf(builder, index, parameter.getType()));
       else if (parameter.hasByValAttr())
         arguments.push_back(offsetBy(builder, block, argument.offset));

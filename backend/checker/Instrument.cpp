@@ -3,6 +3,7 @@
 #include "checker/Accesses.h"
 #include "checker/Images.h"
 #include "passes/Primitives.h"
+#include "passes/Spaces.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/InstVisitor.h>
@@ -16,6 +17,11 @@ using checked::Sink;
 
 /// CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE
 constexpr unsigned bothFences = 3;
+
+static_assert(unsigned(checked::Space::Private) == passes::Private &&
+                  unsigned(checked::Space::Global) == passes::Global &&
+                  unsigned(checked::Space::Local) == passes::Local,
+              "the spaceOf hook answers a query");
 
 /// Hands each instruction to the part that checks it.
 class Instrumenter : public InstVisitor<Instrumenter> {
@@ -85,6 +91,11 @@ public:
       emitter_.remove(call);
     } else if (passes::primitiveOf(&call) == passes::Primitive::Barrier) {
       barrier(call, builder_.getInt32(bothFences));
+      emitter_.remove(call);
+    } else if (passes::isSpaceQuery(call)) {
+      Value* pointer = call.getArgOperand(0);
+      call.replaceAllUsesWith(
+          emitter_.hook("spaceOf", {provenance_.objectOf(pointer), pointer}, call.getType()));
       emitter_.remove(call);
     } else {
       visitInstruction(call);

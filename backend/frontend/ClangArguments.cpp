@@ -23,9 +23,11 @@ void addLanguage(Arguments& arguments, const binary::DeviceProfile& device,
   // SPIR is only our way of staying neutral: programs must not take their SPIR paths.
   add(arguments, {"-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__"});
   add(arguments, {"-D__OPENCL_VERSION__=300", "-D__CRULLER__=1"});
-  // Clang defines only the extensions that it has heard of.
+  // Clang defines only the extensions that it has heard of, and no feature in OpenCL C 1.x, though
+  // those of the dot products belong to their extension.
   for (const std::string& extension : device.extensions)
-    if (extension.starts_with("cl_")) arguments.push_back("-D" + extension + "=1");
+    if (extension.starts_with("cl_") || extension.starts_with("__opencl_c_integer_dot_product"))
+      arguments.push_back("-D" + extension + "=1");
   if (options.uniformWorkGroupSize) arguments.emplace_back("-foffload-uniform-block");
 }
 

@@ -15,10 +15,11 @@ Object* findObject(Item& item, const std::byte* address, uint64_t size) {
     if (holds(object, address, size)) return &object;
   Object* found = nullptr;
   for (SharedObject& object : item.worker->objects)
-    if (object.base && holds(object, address, size) &&
+    if (object.base && !object.isUnbounded && holds(object, address, size) &&
         (!found || (object.mayRead && object.mayWrite)))
       found = &object;
-  return found;
+  return found || !item.worker->launch.sharesMemory() ? found
+                                                      : item.worker->findOtherObject(address);
 }
 
 std::nullptr_t suppress(Item& item, Fault fault, const Object* object, const std::byte* address,
@@ -68,7 +69,18 @@ void hooks::remember(Item& item, Object* object, const void* pointer) {
 
 Object* hooks::recall(Item& item, const void* pointer) {
   auto known = item.worker->pointers.find(pointer);
-  return known == item.worker->pointers.end() ? nullptr : known->second;
+  if (known != item.worker->pointers.end()) return known->second;
+  // One that the host has stored is bounded by the allocation that it points into.
+  return item.worker->launch.sharesMemory()
+             ? findObject(item, static_cast<const std::byte*>(pointer), 1)
+             : nullptr;
+}
+
+uint32_t hooks::spaceOf(Item& item, Object* object, const std::byte* pointer) {
+  using enum checked::Space;
+  if (!object) object = findObject(item, pointer, 1);
+  const checked::Space space = object ? object->variable->space : Global;
+  return static_cast<uint32_t>(space == Private || space == Local ? space : Global);
 }
 
 } // namespace cruller::check

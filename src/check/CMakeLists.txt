@@ -9,5 +9,6 @@ cruller_runtime_component(
   Launch.cpp
   MemoryHooks.cpp
   Reports.cpp
+  SharedMemory.cpp
   Tracking.cpp
   USES cruller_support)

@@ -30,6 +30,7 @@ void* findHook(std::string_view name) {
   HOOK(load);
   HOOK(recall);
   HOOK(remember);
+  HOOK(spaceOf);
   HOOK(store);
   HOOK(uninitialised);
 #undef HOOK

@@ -37,6 +37,8 @@ uint32_t image(Item& item, Object* object, Access access, uint64_t sampler, doub
                double z);
 void remember(Item& item, Object* object, const void* pointer);
 Object* recall(Item& item, const void* pointer);
+/// The Space that a generic pointer points into: Private, Local or Global.
+uint32_t spaceOf(Item& item, Object* object, const std::byte* pointer);
 
 // GroupHooks.cpp
 

@@ -43,7 +43,12 @@ void Launch::bindArgument(size_t index, abi::MemoryArgument argument) {
   SharedObject& object = objects_[index];
   const View& view = bindings_.arguments[index].view;
   if (object.isLocal) object.size = argument.size;
-  if (!view.store) return;
+  if (!view.store) {
+    if (!object.isLocal && argument.address != 0 && sharesMemory())
+      placeInSharedMemory(object,
+                          bindings_.findAllocation(reinterpret_cast<void*>(argument.address)));
+    return;
+  }
   object.base = reinterpret_cast<std::byte*>(argument.address);
   object.size = argument.size;
   object.skew = view.offset;
@@ -65,7 +70,8 @@ void Launch::addHistories() {
   for (size_t index = 0; index < objects_.size(); ++index) {
     SharedObject& object = objects_[index];
     const checked::Variable& variable = *object.variable;
-    if (!object.base || (variable.space != Space::Global && variable.space != Space::Constant))
+    if (!object.base || object.isUnbounded ||
+        (variable.space != Space::Global && variable.space != Space::Constant))
       continue;
     Needs& needs = stores[object.base - object.skew];
     needs.extent.include({object.skew, object.skew + object.size});

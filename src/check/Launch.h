@@ -5,6 +5,8 @@
 #include "check/Races.h"
 #include "cruller/CheckedForm.h"
 
+#include <functional>
+#include <mutex>
 #include <unordered_map>
 
 namespace cruller::check {
@@ -28,6 +30,9 @@ public:
   static Bindings& current() { return *current_; }
 
   std::vector<Binding> arguments;
+  /// Set if the context uses shared virtual memory. Returns the allocation that an address points
+  /// into, which is empty for the system's memory.
+  std::function<std::span<std::byte>(const void*)> findAllocation;
 
 private:
   static inline constinit thread_local Bindings* current_ = nullptr;
@@ -38,6 +43,8 @@ struct SharedObject : checked::Object {
   bool mayRead = true;
   bool mayWrite = true;
   bool isLocal = false;
+  /// It stands for all of the process's memory, since a system pointer's object is not known.
+  bool isUnbounded = false;
   /// Without `writes` if nothing can race. That of a buffer covers the whole store, where the
   /// object starts at `skew`.
   History history;
@@ -45,6 +52,9 @@ struct SharedObject : checked::Object {
   Extent read;
   Extent written;
 };
+
+/// Gives the object the bytes of an allocation, or the system's memory if that is empty.
+void placeInSharedMemory(SharedObject& object, std::span<std::byte> allocation);
 
 class Launch {
 public:
@@ -64,17 +74,23 @@ public:
     return released_[item / numbersPerGroup % released_.size()];
   }
 
+  bool sharesMemory() const { return bindings_.findAllocation != nullptr; }
+
 private:
   friend class Worker;
 
   void bindArgument(size_t index, abi::MemoryArgument argument);
   void addHistories();
+  /// For an allocation that is no argument's. All workers get the same history.
+  SharedObject objectFor(std::span<std::byte> allocation);
 
   Bindings& bindings_ = Bindings::current();
   /// Those in local memory have only their size.
   std::vector<SharedObject> objects_;
   std::vector<Cells> cells_;
   std::vector<std::atomic<uint16_t>> released_;
+  std::mutex mutex_;
+  std::unordered_map<const void*, Cells> allocationCells_;
 };
 
 class Worker;
@@ -136,6 +152,10 @@ public:
   /// Lets the others of the group run.
   virtual void wait(Item& item, Wait reason) = 0;
 
+  /// Where the launch shares memory: the object at an address that none of `objects` holds. Null if
+  /// there can be none.
+  SharedObject* findOtherObject(const std::byte* address);
+
   // Each of these counts a fault, and reports the first at its site.
   [[gnu::cold]] void reportAccess(Fault fault, const Attempt& attempt);
   [[gnu::cold]] void reportRace(const Attempt& attempt, Stamp other, bool otherWrites);
@@ -182,6 +202,8 @@ private:
   Episode episode(std::string message, const uint64_t* globalId, uint32_t site) const;
 
   std::vector<checked::Object*> addresses_;
+  /// By the start of their allocation, which is null for the system's memory.
+  std::unordered_map<const void*, SharedObject> otherObjects_;
   std::vector<Item> items_;
   std::vector<std::byte> localMemory_;
   std::vector<uint8_t> localShadow_;

@@ -21,10 +21,17 @@ class CheckedArguments {
 public:
   /// `uses` are those of the arguments that are memory objects and not NULL, in their order.
   CheckedArguments(const binary::KernelInfo& info, std::span<const std::byte> block,
-                   std::span<const Command::Use> uses)
+                   std::span<const Command::Use> uses, const KernelLaunch::Pointers& pointers,
+                   const SharedMemory& shared)
       : info_(info), bindings_(info.arguments.size()) {
+    if (shared.isInUse())
+      bindings_.findAllocation = [&shared](const void* address) {
+        const SharedMemory::Allocation allocation = shared.find(address);
+        return allocation ? allocation->bytes : std::span<std::byte>();
+      };
     for (size_t index = 0; const binary::ArgumentInfo& argument : info.arguments) {
-      check::Bindings::Binding& binding = bindings_.arguments[index++];
+      check::Bindings::Binding& binding = bindings_.arguments[index];
+      if (pointers.contains(index++)) continue;
       if (argument.kind != ArgumentKind::Global && argument.kind != ArgumentKind::Constant &&
           argument.kind != ArgumentKind::Image)
         continue;
@@ -111,19 +118,17 @@ void KernelLaunch::bindPointer(size_t index, const void* pointer) {
           code_.info->arguments[index].name, name(), allocation ? "an SVM" : "a system");
   bind(index, {reinterpret_cast<uint64_t>(pointer),
                allocation ? allocation->bytes.size() : mostBytesAround(pointer)});
-  if (allocation)
-    allocations_.push_back(std::move(allocation));
-  else
-    hasSystemPointers_ = mayPollHost_ = true;
+  mayPollHost_ |= !allocation;
+  pointers_[index] = std::move(allocation);
 }
 
 /// A pointer reaches the bytes before it too. That shows among pointers into one allocation, since
 /// each comes with the size of the whole, but not beside a buffer that is a part of it.
 bool KernelLaunch::hidesOverlaps() const {
-  return hasSystemPointers_ ||
-         (!allocations_.empty() && std::ranges::any_of(uses(), [](const Use& use) {
-           return use.memory->liesInSharedMemory();
-         }));
+  return !pointers_.empty() &&
+         (std::ranges::any_of(pointers_, [](const auto& each) { return !each.second; }) ||
+          std::ranges::any_of(uses(),
+                              [](const Use& use) { return use.memory->liesInSharedMemory(); }));
 }
 
 void KernelLaunch::bind(size_t index, abi::MemoryArgument value) {
@@ -156,7 +161,8 @@ void KernelLaunch::run() {
   }
   std::optional<CheckedArguments> checked;
   if (check::enabled()) [[unlikely]]
-    checked.emplace(*code_.info, std::span(block_.data(), block_.size()), uses());
+    checked.emplace(*code_.info, std::span(block_.data(), block_.size()), uses(), pointers_,
+                    context().sharedMemory());
   queue().stream().launch({.function = code_.function,
                            .range = range_,
                            .arguments = {block_.data(), block_.size()},
@@ -187,7 +193,7 @@ void KernelLaunch::collect() {
 
 void KernelLaunch::dropResources() {
   printfBuffer_.reset();
-  allocations_.clear();
+  pointers_.clear();
   kernel_ = nullptr;
 }
 

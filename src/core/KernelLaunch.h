@@ -8,6 +8,9 @@ namespace cruller::core {
 /// A kernel with its range, and its arguments as they were when it was enqueued.
 class KernelLaunch final : public Command {
 public:
+  /// The arguments that are set to pointers, by index, each with its allocation if it has one.
+  using Pointers = std::map<size_t, SharedMemory::Allocation>;
+
   /// `code` is the kernel's for the queue's device. Throws if the arguments cannot be launched
   /// with.
   KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel, const Kernel::Code& code,
@@ -32,9 +35,7 @@ private:
   const drivers::Range range_;
   /// It may wait for the application to write to memory, and so must not hold up the caller.
   bool mayPollHost_ = false;
-  bool hasSystemPointers_ = false;
-  /// Those that its arguments point into.
-  std::vector<SharedMemory::Allocation> allocations_;
+  Pointers pointers_;
   size_t localMemorySize_;
   boost::container::small_vector<std::byte, 128> block_;
   std::unique_ptr<drivers::Storage> printfBuffer_;

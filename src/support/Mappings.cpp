@@ -16,6 +16,10 @@ namespace {
 constexpr uint64_t pageSize = 4096;
 constexpr uint64_t addressSpaceSize = uint64_t{1} << 47;
 
+uint64_t pageOf(const void* pointer) {
+  return reinterpret_cast<uint64_t>(pointer) / pageSize * pageSize;
+}
+
 /// With MS_ASYNC, Linux does nothing but look for holes.
 bool isMapped(uint64_t start, uint64_t size) {
   return msync(reinterpret_cast<void*>(start), size, MS_ASYNC) == 0 || errno != ENOMEM;
@@ -40,10 +44,12 @@ uint64_t longestAccessibleRun() {
 
 } // namespace
 
+bool isMapped(const void* pointer) { return isMapped(pageOf(pointer), 1); }
+
 uint64_t mostBytesAround(const void* pointer) {
   // Nothing depends on a bound below this.
   constexpr uint64_t firstReach = uint64_t{256} << 20;
-  const uint64_t page = reinterpret_cast<uint64_t>(pointer) / pageSize * pageSize;
+  const uint64_t page = pageOf(pointer);
   uint64_t above = firstReach, below = firstReach;
   while (above < addressSpaceSize && isMapped(page, above)) above *= 2;
   while (below <= page && isMapped(page - below, below)) below *= 2;

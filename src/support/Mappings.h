@@ -5,6 +5,9 @@
 
 namespace cruller {
 
+/// Whether there can be an object at this address at all.
+bool isMapped(const void* pointer);
+
 /// Of the object that this pointer points into. Takes two system calls, unless that is huge.
 uint64_t mostBytesAround(const void* pointer);
 

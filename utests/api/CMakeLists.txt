@@ -21,4 +21,7 @@ target_link_libraries(api-test PRIVATE cruller_opencl OpenCL GTest::gmock)
 gtest_discover_tests(api-test TEST_PREFIX api. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 add_test(NAME api.language.plain COMMAND api-test --gtest_filter=Language.*/cpu:SharedMemory.*/cpu)
 set_tests_properties(api.language.plain PROPERTIES ENVIRONMENT CRULLER_DEBUG=on)
+add_test(NAME api.language.checked
+         COMMAND cruller-command check -- $<TARGET_FILE:api-test>
+                 --gtest_filter=Language.*/cpu-*Uniform*:*Suggested*)
 file(COPY version-1 DESTINATION ${CMAKE_CURRENT_BINARY_DIR})

@@ -103,6 +103,15 @@ def test_host_findings(host):
                      ("unordered-commands", "bad_two_queues")]
 
 
+def test_shared_virtual_memory_is_bounded_by_its_allocations(check):
+    result, report = check(*PYTHON, HERE / "shared.py")
+    assert "Traceback" not in result.stderr
+    assert sorted((finding["kernel"], finding["kind"]) for finding in report["findings"]) == [
+        ("bad_from_the_middle", "out-of-bounds"), ("bad_null", "out-of-bounds"),
+        ("bad_race", "data-race"), ("bad_through_holder", "out-of-bounds")]
+    assert only(report, "bad_through_holder")["objectSize"] == 256
+
+
 def test_loaded_binary_is_checked_from_its_source(host):
     assert "void from_binary" in only(host, "from_binary")["what"]["stack"][0]["text"]
 

@@ -1,0 +1,45 @@
+// The objects of shared virtual memory. The host writes them unseen, so they count as initialised.
+#include "check/Launch.h"
+#include "support/Arithmetic.h"
+#include "support/Mappings.h"
+
+namespace cruller::check {
+namespace {
+
+constexpr checked::Variable allocationVariable{.name = "an SVM allocation",
+                                               .space = checked::Space::Global};
+constexpr checked::Variable systemVariable{.name = "system memory",
+                                           .space = checked::Space::Global};
+
+} // namespace
+
+void placeInSharedMemory(SharedObject& object, std::span<std::byte> allocation) {
+  constexpr uintptr_t firstPage = 4096;
+  object.isUnbounded = allocation.empty();
+  object.base = object.isUnbounded ? reinterpret_cast<std::byte*>(firstPage) : allocation.data();
+  object.size = object.isUnbounded ? INT64_MAX : allocation.size();
+}
+
+SharedObject Launch::objectFor(std::span<std::byte> allocation) {
+  SharedObject object{};
+  placeInSharedMemory(object, allocation);
+  object.variable = object.isUnbounded ? &systemVariable : &allocationVariable;
+  if (object.isUnbounded) return object;
+
+  const uint64_t words = divideUp(object.size, History::wordSize);
+  std::scoped_lock lock(mutex_);
+  Cells& cells = allocationCells_[object.base];
+  if (!cells) cells = makeCells(3 * words);
+  object.history = {cells.get(), cells.get() + words, cells.get() + 2 * words};
+  return object;
+}
+
+SharedObject* Worker::findOtherObject(const std::byte* address) {
+  const std::span<std::byte> allocation = launch.bindings_.findAllocation(address);
+  if (allocation.empty() && !isMapped(address)) return nullptr;
+  auto [known, isNew] = otherObjects_.try_emplace(allocation.data());
+  if (isNew) known->second = launch.objectFor(allocation);
+  return &known->second;
+}
+
+} // namespace cruller::check
