@@ -24,6 +24,7 @@ namespace {
 constexpr uint64_t largestUnrolledLoop = 8000;
 constexpr unsigned mostUnrolledIterations = 128;
 constexpr unsigned mostUnrollRounds = 3;
+constexpr uint64_t registerCount = 32;
 
 std::optional<ConstantRange> rangeOf(const Instruction& call, const binary::KernelInfo& kernel) {
   std::optional<Primitive> primitive = primitiveOf(&call);
@@ -84,9 +85,20 @@ void restoreGlobalIds(Function& function, bool uniformGroups) {
   }
 }
 
-bool indexesPrivateArray(const Instruction& instruction, const Loop& loop) {
+/// In bytes; 0 unless the instruction indexes a private array anew in each iteration.
+uint64_t sizeOfIndexedArray(const Instruction& instruction, const Loop& loop) {
   const Value* address = getLoadStorePointerOperand(&instruction);
-  return address && !loop.isLoopInvariant(address) && isa<AllocaInst>(getUnderlyingObject(address));
+  if (!address || loop.isLoopInvariant(address)) return 0;
+  auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(address));
+  return array ? array->getAllocationSize(array->getDataLayout()).value_or(TypeSize::getZero()) : 0;
+}
+
+/// A long loop over a large array gains little, since the array stays in memory anyway, and would
+/// take most of the build's time.
+bool isWorthUnrolling(unsigned trips, uint64_t instructions, uint64_t arrayBytes) {
+  bool fitsRegisters = trips <= registerCount || arrayBytes <= 4 * registerCount;
+  return trips != 0 && trips <= mostUnrolledIterations &&
+         trips * instructions <= (fitsRegisters ? largestUnrolledLoop : largestUnrolledLoop / 16);
 }
 
 /// Asks for the unrolling that frees a private array, and against that which copies a barrier,
@@ -96,20 +108,18 @@ bool adviseUnrolling(Function& function, Optimizer& optimizer) {
   auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   bool found = false;
   for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-    bool indexes = false, waits = false;
-    uint64_t size = 0;
+    bool waits = false;
+    uint64_t size = 0, arrayBytes = 0;
     for (BasicBlock* block : loop->blocks())
       for (Instruction& instruction : *block) {
-        indexes |= indexesPrivateArray(instruction, *loop);
+        arrayBytes = std::max(arrayBytes, sizeOfIndexedArray(instruction, *loop));
         waits |= primitiveOf(&instruction) == Primitive::Barrier;
         ++size;
       }
 
-    unsigned trips = indexes && !waits ? evolution.getSmallConstantTripCount(loop) : 0;
     if (waits) {
       loop->setLoopAlreadyUnrolled();
-    } else if (trips != 0 && trips <= mostUnrolledIterations &&
-               trips * size <= largestUnrolledLoop) {
+    } else if (arrayBytes != 0 && isWorthUnrolling(evolution.getSmallConstantTripCount(loop), size, arrayBytes)) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
       found = true;
     }

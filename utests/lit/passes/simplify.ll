@@ -23,7 +23,7 @@ define i64 @spelled_out() {
 ; CHECK: ret i32
 define i32 @table(ptr addrspace(1) %in) {
 entry:
-  %array = alloca [100 x i32]
+  %array = alloca [30 x i32]
   br label %loop
 loop:
   %i = phi i64 [0, %entry], [%next, %loop]
@@ -32,10 +32,10 @@ loop:
   %element = getelementptr i32, ptr %array, i64 %i
   store i32 %value, ptr %element
   %next = add i64 %i, 1
-  %again = icmp ult i64 %next, 100
+  %again = icmp ult i64 %next, 30
   br i1 %again, label %loop, label %done
 done:
-  %wanted = getelementptr i32, ptr %array, i64 42
+  %wanted = getelementptr i32, ptr %array, i64 12
   %result = load i32, ptr %wanted
   ret i32 %result
 }
