@@ -16,5 +16,5 @@ target_link_libraries(cruller-bench PRIVATE cruller_bench_device -static-libstdc
 
 set(run_once ${PROJECT_SOURCE_DIR}/scripts/bench --build ${PROJECT_BINARY_DIR} --drivers cruller
              --time 0)
-add_test(NAME bench.kernels COMMAND ${run_once} --thorough --require-vectorised)
+add_test(NAME bench.kernels COMMAND ${run_once} --thorough --scalar spmv_csr)
 add_test(NAME bench.overheads COMMAND ${run_once} launches transfers process)

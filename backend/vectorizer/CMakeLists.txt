@@ -18,6 +18,7 @@ cruller_component(
   transform/SingleLane.cpp
   transform/Speculate.cpp
   transform/SplitInductions.cpp
+  transform/VectorizeWalks.cpp
   transform/WidenMasks.cpp
   widen/Addresses.cpp
   widen/Arithmetic.cpp

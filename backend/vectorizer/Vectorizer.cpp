@@ -8,7 +8,9 @@
 #include "vectorizer/transform/Prepare.h"
 #include "vectorizer/transform/SingleLane.h"
 #include "vectorizer/transform/Speculate.h"
+#include "vectorizer/transform/VectorizeWalks.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -55,6 +57,10 @@ std::optional<std::string> Vectorizer::obstacleIn(Function& function) const {
   for (const Loop* loop : order.loops().getLoopsInPreorder())
     if (const Instruction* lock = findSpinLock(*loop))
       return placeOf(*lock) + "this loop may wait for another work-item";
+  if (Shapes shapes(order, Axis::group());
+      any_of(order.loops().getLoopsInPreorder(), [](Loop* loop) { return isWalk(*loop); }) &&
+      all_of(instructions(function), [&](Instruction& i) { return shapes.isUniform(&i); }))
+    return "all work-items do the same";
 
   CostModel model(order, orientation, unit);
   if (model.isVectorisedByHand() && model.cyclesPerItem({1}) < model.cyclesPerItem({2}))
@@ -67,7 +73,7 @@ bool Vectorizer::wastesEmptyLanes(Function& function) const {
   return !order.loops().empty() && CostModel(order, orientation, unit).wastesEmptyLanes();
 }
 
-std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits limits) {
+void Vectorizer::assumeInterior(Function& function, TileLimits& limits) {
   scalarizeSingleLanes(function, orientation);
   {
     BlockOrder order(function);
@@ -76,11 +82,20 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
   }
   optimizer.run(function, "early-cse,simplifycfg<no-speculate-blocks>,adce");
   prepare(function, optimizer);
+  if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
+}
+
+std::optional<std::string> Vectorizer::obstacleInInterior(Function& function) const {
+  const Instruction* loop = findDominantScalarLoop(function, orientation);
+  if (!loop) return std::nullopt;
+  return placeOf(*loop) + "its time goes into a loop that is slower in lockstep";
+}
+
+std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits limits) {
   if (unrollRowWalks(function, optimizer, orientation.lanes)) {
     optimizer.run(function, "simplifycfg<no-speculate-blocks>");
     prepare(function, optimizer);
   }
-  if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
   if (requiresTooLate(BlockOrder(function), optimizer.analyses().getResult<AAManager>(function))) {
     function.eraseFromParent();
     return std::nullopt;

@@ -25,7 +25,13 @@ public:
   /// See CostModel::wastesEmptyLanes.
   bool wastesEmptyLanes(llvm::Function& function) const;
 
-  /// Code for full tiles that lie clear of borders; it gives the others up. Consumes the function.
+  /// Rewrites the function for full tiles that lie clear of borders; it gives the others up.
+  void assumeInterior(llvm::Function& function, TileLimits& limits);
+
+  /// Why one work-item at a time would be faster, where only assumeInterior() shows it.
+  std::optional<std::string> obstacleInInterior(llvm::Function& function) const;
+
+  /// Code for the function that assumeInterior() has left. Consumes it.
   std::optional<Vectorized> forInterior(llvm::Function& function, TileLimits limits);
 
   /// Code for one row of any number of work-items, up to its width. With one work-item at a time,

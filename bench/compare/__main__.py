@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=1, help="repeat everything, and keep the best figures")
     add("--time", type=int, default=30, metavar="MS", help="how long to repeat each measurement")
     add("--thorough", action="store_true", help="check every element of each result")
-    add("--require-vectorised", action="store_true", help="fail if a kernel is not vectorised")
+    add("--scalar", nargs="*", metavar="NAME", help="fail if any other kernel is not vectorised")
     add("--save", type=Path, metavar="FILE", help="write the figures as JSON")
     add("--reuse", type=Path, metavar="FILE", help="take the peers' figures from a saved run")
     add("--publish", action="store_true", help="rewrite the figures in docs/performance.md")
@@ -111,8 +111,8 @@ def main() -> None:
     if results.failures():
         sys.exit(1)
     kernels = results.groups().get("kernels", {})
-    scalar = [name for name, row in kernels.items() if not row.vectorised]
-    if scalar and arguments.require_vectorised:
+    expected = kernels if arguments.scalar is None else arguments.scalar
+    if scalar := [name for name, row in kernels.items() if not (row.vectorised or name in expected)]:
         sys.exit(f"not vectorised: {', '.join(scalar)}")
     if arguments.publish:
         publish(results, "application" if arguments.names == APPLICATIONS else arguments.device)

@@ -3,6 +3,7 @@
 #include "binary/Encoding.h"
 #include "support/Files.h"
 #include "support/Log.h"
+#include "support/Machine.h"
 #include "support/Settings.h"
 
 #include <spawn.h>
@@ -15,6 +16,9 @@
 
 namespace cruller::builder {
 namespace {
+
+/// Each holds a copy of the program, and all share one limit of memory.
+constexpr unsigned mostThreads = 8;
 
 /// Files and not pipes: writing to the pipe of a dead child would raise SIGPIPE in the application.
 struct Streams {
@@ -41,10 +45,13 @@ int spawn(pid_t& child, const Streams& streams) {
   posix_spawnattr_setflags(&attributes,
                            POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
 
-  std::string words[] = {compilerPath(), "--serve",
-                         fmt::format("--max-seconds={}", settings().buildSeconds),
-                         fmt::format("--max-mebibytes={}", settings().buildMebibytes)};
-  char* arguments[] = {words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
+  std::string words[] = {
+      compilerPath(), "--serve",
+      fmt::format("--threads={}", std::min(processLimits().processors, mostThreads)),
+      fmt::format("--max-seconds={}", settings().buildSeconds),
+      fmt::format("--max-mebibytes={}", settings().buildMebibytes)};
+  char* arguments[std::size(words) + 1] = {};
+  std::ranges::transform(words, arguments, [](std::string& word) { return word.data(); });
   // A heap that grows in large steps of huge pages spares a small build a third of its page faults.
   char tunables[] = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:"
                     "glibc.malloc.mmap_threshold=33554432:glibc.malloc.tcache_count=2000";

@@ -105,6 +105,19 @@ void Statements::accumulate(const Scope& scope) {
               _dice.percent(50) ? inside.element(outputs[1]) : "e"));
 }
 
+/// Each work-item goes along a stretch of an input, up or down.
+void Statements::walk(const Scope& scope) {
+  constexpr int longest = 70;
+  const Input& input = _frame.inputs[_dice.between(0, 1)];
+  Expressions varying = expressions(scope, false);
+  std::string start = varying.indexWithin(0, inputReach / 2);
+  std::string length = anyExpressions(scope).indexWithin(0, longest);
+  std::string element = format("{}[from {} e]", input.name, _dice.pick({"+", "+", "-"}));
+  line(format("{{ int from = {}, count = {}; uint sum = 0;", start, length));
+  line(format("  for (int e = 0; e < count; e++) sum {} {}; hash ^= sum; }}",
+              _dice.pick({"+=", "^=", "|="}), digest(element, input.type)));
+}
+
 void Statements::switchCases(const Scope& scope) {
   Scope inner = nested(scope, false);
   setJump(inner, {"break;"});

@@ -50,7 +50,7 @@ void Statements::statement(Scope& scope) {
   if (choice < 36) return assign(scope);
   if (choice < 48) return declare(scope);
   if (choice < 52) return atomic(scope);
-  if (choice < 55) return accumulate(scope);
+  if (choice < 55) return _dice.percent(50) ? accumulate(scope) : walk(scope);
   if (choice < 71) return branch(scope);
   if (choice < 87) return loop(scope);
   if (choice < 91) return switchCases(scope);

@@ -49,6 +49,7 @@ private:
   void branch(const Scope& scope);
   void loop(Scope& scope);
   void accumulate(const Scope& scope);
+  void walk(const Scope& scope);
   void switchCases(const Scope& scope);
   void skipAhead(const Scope& scope);
   void irreducibleLoop(const Scope& scope);

@@ -26,6 +26,8 @@ struct Job {
   /// As in binary::CompileRequest.
   bool general = false;
   Checkpoint checkpoint;
+  /// How many the build may keep busy.
+  unsigned threads = 1;
 };
 
 } // namespace cruller::targets

@@ -3,6 +3,7 @@ cruller_component(
   Executable.cpp
   FastForm.cpp
   Machine.cpp
+  Parts.cpp
   PlainForm.cpp
   SharedObject.cpp
   fast/ActiveItems.cpp

@@ -5,6 +5,7 @@
 #include "targets/common/CodeGeneration.h"
 #include "targets/cpu/FastForm.h"
 #include "targets/cpu/Machine.h"
+#include "targets/cpu/Parts.h"
 #include "targets/cpu/PlainForm.h"
 #include "targets/cpu/SharedObject.h"
 
@@ -51,11 +52,12 @@ std::string plainObject(Module& module, const targets::Job& job) {
   return generateObject("plain", module, *machine, job);
 }
 
-std::string fastObject(Module& module, TargetMachine& machine, const targets::Job& job) {
+std::string fastObject(const targets::Job& job, TargetMachine& machine, ArrayRef<size_t> kernels) {
+  Module& module = job.module;
   // Beside a plain form, a line table would draw breakpoints into the optimised code.
   bool keepsLines = job.lineTables && !job.info.debug;
   if (!keepsLines && !job.explain) StripDebugInfo(module);
-  buildFastForm(module, machine, passes::kernelsOf(module), job.info.kernels);
+  buildFastForm(module, machine, job.info.kernels, kernels);
   if (!keepsLines && job.explain) StripDebugInfo(module);
   return generateObject("fast", module, machine, job);
 }
@@ -83,7 +85,7 @@ std::string buildExecutable(const targets::Job& job) {
   auto machine = retarget(job, CodeGenOptLevel::Default);
   std::unique_ptr<Module> plain = job.info.debug ? cloneSharingVariables(module) : nullptr;
   // First, because the plain form may use the sizes that it finds.
-  std::vector<std::string> objects{fastObject(module, *machine, job)};
+  std::vector<std::string> objects = compileInParts(job, *machine, fastObject);
   if (plain) objects.push_back(plainObject(*plain, job));
   return link(std::move(objects), *machine, job);
 }

@@ -1,6 +1,7 @@
 #include "targets/cpu/FastForm.h"
 
 #include "passes/Inline.h"
+#include "passes/Kernels.h"
 #include "passes/Primitives.h"
 #include "passes/Simplify.h"
 #include "targets/cpu/Machine.h"
@@ -162,8 +163,9 @@ private:
         version.followsPointers |=
             *widened && (*widened)->bufferLimits.of(vectorizer::BufferLimits::anyObject);
       if (!code.general) {
-        version.vectorised = false;
-        version.remarks.push_back(prefix + "not vectorised: " + code.obstacle);
+        version.vectorised &= code.hasVectorLoops;
+        prefix += code.hasVectorLoops ? "vectorised along its loops: " : "not vectorised: ";
+        version.remarks.push_back(prefix + code.obstacle);
         continue;
       }
       version.remarks.push_back(formatv("{0}{1} lanes along dimension {2}, interleaved {3} by {4}",
@@ -198,11 +200,11 @@ private:
 };
 
 /// Leaves only the group functions, what they still call, and the variables that outlive a launch.
-void dropUnused(Module& module, std::span<const binary::KernelInfo> kernels) {
+void dropUnused(Module& module, ArrayRef<StringRef> symbols) {
   for (Function& function : module)
     if (!function.isDeclaration()) function.setLinkage(Function::InternalLinkage);
-  for (const binary::KernelInfo& kernel : kernels)
-    module.getFunction(kernel.versions.back().symbol)->setLinkage(Function::ExternalLinkage);
+  for (StringRef symbol : symbols)
+    module.getFunction(symbol)->setLinkage(Function::ExternalLinkage);
   for (GlobalVariable& variable : module.globals())
     if (variable.getAddressSpace() == passes::Local && !variable.isDeclaration())
       variable.setLinkage(GlobalValue::InternalLinkage);
@@ -212,20 +214,23 @@ void dropUnused(Module& module, std::span<const binary::KernelInfo> kernels) {
 
 } // namespace
 
-void buildFastForm(Module& module, TargetMachine& machine, std::span<Function* const> functions,
-                   std::span<binary::KernelInfo> kernels) {
+void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::KernelInfo> kernels,
+                   ArrayRef<size_t> chosen) {
+  const std::vector<Function*> functions = passes::kernelsOf(module);
   passes::Optimizer optimizer(machine);
   passes::Inliner inliner(optimizer);
-  for (Function* function : functions) inliner.flatten(*function);
+  for (size_t i : chosen) inliner.flatten(*functions[i]);
 
-  for (auto [function, kernel] : zip(functions, kernels)) {
+  SmallVector<StringRef> symbols;
+  for (size_t i : chosen) {
     // Another kernel may still call this one.
     ValueToValueMapTy copies;
-    Function* own = function->use_empty() ? function : CloneFunction(function, copies);
-    KernelCompiler(*own, kernel, optimizer, vectorUnitOf(machine)).compile();
+    Function* own = functions[i]->use_empty() ? functions[i] : CloneFunction(functions[i], copies);
+    KernelCompiler(*own, kernels[i], optimizer, vectorUnitOf(machine)).compile();
+    symbols.push_back(kernels[i].versions.back().symbol);
   }
 
-  dropUnused(module, kernels);
+  dropUnused(module, symbols);
   for (Function& function : module) {
     if (function.hasInternalLinkage() && !function.hasFnAttribute(Attribute::Cold))
       passes::simplifyMemory(function, optimizer);

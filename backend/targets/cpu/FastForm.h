@@ -12,12 +12,12 @@
 namespace cruller::cpu {
 
 /// The module has been retargeted to `machine` with its address spaces kept, and has its built-ins
-/// linked in. kernels[i] describes functions[i], and gains a version of the fast form, its
-/// localMemorySize and its privateMemorySize. The functions are consumed.
+/// linked in. `kernels` describes its kernels. Those with the `chosen` numbers gain a version of
+/// the fast form, their localMemorySize and their privateMemorySize. All their functions are
+/// consumed.
 ///
 /// The module is then ready for code generation, and defines no other external function.
 void buildFastForm(llvm::Module& module, llvm::TargetMachine& machine,
-                   std::span<llvm::Function* const> functions,
-                   std::span<binary::KernelInfo> kernels);
+                   std::span<binary::KernelInfo> kernels, llvm::ArrayRef<size_t> chosen);
 
 } // namespace cruller::cpu

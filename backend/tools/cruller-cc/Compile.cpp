@@ -10,15 +10,13 @@
 #include "frontend/WholeProgram.h"
 #include "passes/Kernels.h"
 #include "passes/SubGroups.h"
+#include "targets/common/Errors.h"
 #include "targets/cpu/Executable.h"
 #include "targets/nvptx/Executable.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Config/llvm-config.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/BuryPointer.h>
 
@@ -28,34 +26,16 @@ namespace cruller::compiler {
 namespace {
 
 using binary::ProgramKind;
-
-/// The log already says why.
-struct BuildFailed {};
-
-/// Only errors: LLVM's warnings and remarks are about IR that the user never wrote.
-class LogErrors : public DiagnosticHandler {
-public:
-  explicit LogErrors(std::string& log) : log_(log) {}
-
-  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
-    if (diagnostic.getSeverity() != DS_Error) return true;
-    DiagnosticPrinterRawOStream printer(log_);
-    diagnostic.print(printer << "error: ");
-    log_ << '\n';
-    return true;
-  }
-
-private:
-  raw_string_ostream log_;
-};
+using targets::BuildFailed;
 
 class Compilation {
 public:
   Compilation(const binary::CompileRequest& request, binary::CompileResult& result,
-              targets::Checkpoint observe)
+              unsigned threads, targets::Checkpoint observe)
       : request_(request), options_(binary::BuildOptions::parse(request.options, request.step)),
-        result_(result), observe_(observe) {
-    context_.setDiagnosticHandler(std::make_unique<LogErrors>(result.log));
+        result_(result), threads_(threads), observe_(observe) {
+    targets::onError(context_,
+                     [this](const std::string& error) { result_.log += "error: " + error + "\n"; });
     context_.setDiscardValueNames(!observe && !options_.debug);
   }
 
@@ -75,8 +55,8 @@ public:
 
     lower();
     auto reached = [this](auto&&... arguments) { checkpoint(arguments...); };
-    targets::Job job{*module_,         info_,  request_.explain, options_.lineTables,
-                     request_.general, reached};
+    targets::Job job{*module_,         info_,   request_.explain, options_.lineTables,
+                     request_.general, reached, threads_};
     if (info_.target.architecture == binary::Architecture::Nvptx) {
       std::string ptx = nvptx::buildExecutable(job);
       return binary::writeBinary({}, info_, {bitcode, ptx});
@@ -127,7 +107,7 @@ private:
   void lower() {
     for (Function* kernel : passes::kernelsOf(*module_))
       info_.kernels.push_back(frontend::describeKernel(*kernel));
-    stopAfterError();
+    targets::stopAfterError(context_);
     info_.globalVariableSize = frontend::globalVariableSize(*module_);
     frontend::closeProgram(*module_);
     info_.printfFormats = builtins::linkBuiltins(*module_);
@@ -137,24 +117,16 @@ private:
     checkpoint("lowered", *module_, nullptr);
   }
 
-  void stopAfterError() const {
-    if (context_.getDiagHandlerPtr()->HasErrors) throw BuildFailed();
-  }
-
   void checkpoint(StringRef stage, Module& module, TargetMachine* machine) {
-    stopAfterError();
+    targets::stopAfterError(context_);
     if (observe_) observe_(stage, module, machine);
-    // Broken IR would become wrong code silently.
-    std::string faults;
-    raw_string_ostream stream(faults);
-    if (machine && verifyModule(module, &stream))
-      context_.emitError("a fault in Cruller left invalid IR in the " + stage + " form: " + faults);
-    stopAfterError();
+    if (machine) targets::verify(stage, module);
   }
 
   const binary::CompileRequest& request_;
   binary::BuildOptions options_;
   binary::CompileResult& result_;
+  unsigned threads_;
   targets::Checkpoint observe_;
   LLVMContext context_;
   std::unique_ptr<Module> module_;
@@ -163,10 +135,11 @@ private:
 
 } // namespace
 
-binary::CompileResult compile(const binary::CompileRequest& request, targets::Checkpoint observe) {
+binary::CompileResult compile(const binary::CompileRequest& request, unsigned threads,
+                              targets::Checkpoint observe) {
   binary::CompileResult result;
   try {
-    auto* compilation = new Compilation(request, result, observe);
+    auto* compilation = new Compilation(request, result, threads, observe);
     BuryPointer(compilation);
     result.binary = compilation->run();
   } catch (const BuildFailed&) {

@@ -6,9 +6,9 @@
 
 namespace cruller::compiler {
 
-/// `observe` sees the stages "source" and "lowered", and then those of the target. The memory of a
-/// build is left to the end of the process.
-binary::CompileResult compile(const binary::CompileRequest& request,
+/// `observe` sees the stages "source" and "lowered", and then those of the target, in the first
+/// thread. The memory of a build is left to the end of the process.
+binary::CompileResult compile(const binary::CompileRequest& request, unsigned threads,
                               targets::Checkpoint observe = nullptr);
 
 } // namespace cruller::compiler

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
+#include <pthread.h>
 #include <string>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -48,6 +49,10 @@ void limitResources(uint64_t seconds, uint64_t mebibytes) {
   setLimit(RLIMIT_CPU, seconds);
   setLimit(RLIMIT_DATA, std::min(mebibytes, RLIM_INFINITY >> 20) << 20);
   setLimit(RLIMIT_STACK, stackBytes);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stackBytes);
+  pthread_setattr_default_np(&attributes);
   // A core file would land in the application's directory.
   setLimit(RLIMIT_CORE, 0);
 }

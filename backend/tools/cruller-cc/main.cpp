@@ -34,6 +34,8 @@ cl::opt<bool> assembly("S", cl::desc("Write the assembly of the fast form, or of
 cl::opt<bool> explain("explain", cl::desc("Keep line numbers for remarks"), cl::cat(category));
 cl::opt<bool> serve("serve", cl::desc("Read an encoded request, and write the encoded result"),
                     cl::cat(category));
+cl::opt<unsigned> threads("threads", cl::desc("How many may share the kernels"), cl::init(1),
+                          cl::cat(category));
 cl::opt<uint64_t> maxSeconds("max-seconds", cl::desc("Of processor time, with --serve"),
                              cl::init(UINT64_MAX), cl::cat(category));
 cl::opt<uint64_t> maxMebibytes("max-mebibytes", cl::desc("Of memory, with --serve"),
@@ -64,7 +66,7 @@ int serveRequest() {
   compiler::limitResources(maxSeconds, maxMebibytes);
   auto request = binary::decode<binary::CompileRequest>(readInput());
   if (!request) fail("the request is malformed");
-  writeOutput("-", binary::encode(compiler::compile(*request)));
+  writeOutput("-", binary::encode(compiler::compile(*request, threads)));
   // Destructors would only make the application wait.
   _exit(EXIT_SUCCESS);
 }
@@ -93,8 +95,8 @@ int compileFile() {
     if (TimePassesIsEnabled) TimerGroup::printAll(errs());
     std::exit(EXIT_SUCCESS);
   };
-  binary::CompileResult result =
-      wanted.empty() ? compiler::compile(request) : compiler::compile(request, printStage);
+  binary::CompileResult result = wanted.empty() ? compiler::compile(request, threads)
+                                                : compiler::compile(request, 1, printStage);
   errs() << result.log;
   if (result.binary.empty()) return EXIT_FAILURE;
   if (!wanted.empty()) fail("this build has no stage named " + wanted);

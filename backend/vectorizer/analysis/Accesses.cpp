@@ -169,13 +169,18 @@ std::optional<int64_t> stepIn(const Loop& loop, Instruction& access) {
   for (auto [term, scale] : address.terms) {
     if (loop.isLoopInvariant(term.first)) continue;
     auto* counter = dyn_cast<PHINode>(term.first);
-    const APInt* increment;
-    if (!counter || counter->getParent() != loop.getHeader() ||
-        none_of(counter->incoming_values(), [&](Value* next) {
-          return match(next, m_Add(m_Specific(counter), m_APInt(increment)));
-        }))
+    if (!counter || counter->getParent() != loop.getHeader() || !loop.getLoopLatch())
       return std::nullopt;
-    step += scale * increment->getSExtValue();
+    Value* next = counter->getIncomingValueForBlock(loop.getLoopLatch());
+    const APInt* increment;
+    APInt bytes(64, 0);
+    if (match(next, m_Add(m_Specific(counter), m_APInt(increment))))
+      step += scale * increment->getSExtValue();
+    else if (next->getType()->isPointerTy() &&
+             next->stripAndAccumulateConstantOffsets(access.getDataLayout(), bytes, true) == counter)
+      step += bytes.getSExtValue();
+    else
+      return std::nullopt;
   }
   return step;
 }

@@ -3,6 +3,7 @@
 #include "passes/Primitives.h"
 #include "vectorizer/Markers.h"
 #include "vectorizer/analysis/CostModel.h"
+#include "vectorizer/transform/VectorizeWalks.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -63,6 +64,16 @@ bool isBetterScalar(const Loop& loop, const Shapes& shapes) {
   return mostlyGathers(loop, shapes) && !chasesLoads(loop, shapes);
 }
 
+/// Each work-item walks along a stretch of its own, which in lockstep takes transpositions.
+bool walksApart(const Loop& loop, const Shapes& shapes) {
+  if (!isWalk(loop)) return false;
+  SmallVector<AccessPattern> patterns;
+  for (Instruction* instruction : instructionsOf(loop))
+    if (isa<LoadInst, StoreInst>(instruction)) patterns.push_back(patternOf(*instruction, shapes));
+  erase(patterns, AccessPattern::Uniform);
+  return all_equal(patterns) && is_contained(patterns, AccessPattern::Scattered);
+}
+
 /// The function takes what the loop reads, and returns the number of its exit and that exit's phis.
 class Outliner {
 public:
@@ -87,8 +98,7 @@ public:
                    [](Instruction* i) { return markerOf(i) || passes::primitiveOf(i); });
   }
 
-  Function& run() {
-    Function& callee = copyLoop();
+  void replaceLoopWith(Function& callee) {
     Instruction* entrance = loop.getLoopPreheader()->getTerminator();
     builder.SetInsertPoint(entrance);
     builder.SetCurrentDebugLocation(loop.getStartLoc());
@@ -100,10 +110,8 @@ public:
     SwitchInst* choice = builder.CreateSwitch(builder.CreateExtractValue(result, 0), exits.front());
     for (size_t i = 1; i < exits.size(); ++i) choice->addCase(builder.getInt32(i), exits[i]);
     entrance->eraseFromParent();
-    return callee;
   }
 
-private:
   Function& copyLoop() {
     auto typeOf = [](Value* value) { return value->getType(); };
     SmallVector<Type*> fields{builder.getInt32Ty()};
@@ -143,6 +151,7 @@ private:
     return *callee;
   }
 
+private:
   const Loop& loop;
   IRBuilder<> builder;
   SmallVector<BasicBlock*> exits;
@@ -156,16 +165,42 @@ bool outlineScalarLoops(Function& function, passes::Optimizer& optimizer, Orient
   BlockOrder order(function);
   if (order.loops().empty()) return false;
   Shapes shapes(order, Axis::lanes(orientation.lanes));
-  auto loops =
-      to_vector(make_filter_range(order.loops().getLoopsInPreorder(),
-                                  [&](const Loop* loop) { return isBetterScalar(*loop, shapes); }));
+  // All are judged before any is changed, since the shapes know nothing of new instructions.
+  SmallVector<std::pair<const Loop*, bool>> candidates;
+  for (const Loop* loop : order.loops().getLoopsInPreorder())
+    if (bool isSure = isBetterScalar(*loop, shapes); isSure || walksApart(*loop, shapes))
+      candidates.emplace_back(loop, isSure);
+
   bool changed = false;
-  for (const Loop* loop : loops)
-    if (Outliner outliner(*loop); outliner.isPossible()) {
-      optimizer.run(outliner.run(), "loop(indvars)");
+  for (auto [loop, isSure] : candidates) {
+    Outliner outliner(*loop);
+    if (!outliner.isPossible()) continue;
+    Function& callee = outliner.copyLoop();
+    if (vectorizeWalks(callee, optimizer) || isSure) {
+      optimizer.run(callee, "loop(indvars)");
+      outliner.replaceLoopWith(callee);
       changed = true;
+    } else {
+      callee.eraseFromParent();
     }
+  }
   return changed;
+}
+
+const Instruction* findDominantScalarLoop(Function& function, Orientation orientation) {
+  // In instructions: with fewer, taking the lanes apart for the loop costs what vectors would save.
+  constexpr double littleWork = 32;
+  BlockOrder order(function);
+  Shapes shapes(order, Axis::lanes(orientation.lanes));
+  const Instruction* loop = nullptr;
+  double otherWork = 0;
+  for (const BasicBlock* block : order.blocks())
+    for (const Instruction& instruction : *block)
+      if (auto* call = dyn_cast<CallInst>(&instruction); call && call->hasFnAttr(scalarLoopAttribute))
+        loop = call;
+      else if (shapes.of(&instruction).isVarying() && !isa<PHINode, CastInst>(instruction))
+        otherWork += order.weightOf(block);
+  return otherWork <= littleWork ? loop : nullptr;
 }
 
 } // namespace cruller::vectorizer

@@ -14,4 +14,7 @@ inline constexpr llvm::StringLiteral scalarLoopAttribute = "cruller-scalar-loop"
 bool outlineScalarLoops(llvm::Function& function, passes::Optimizer& optimizer,
                         Orientation orientation);
 
+/// The call of such a loop, if the function does little else.
+const llvm::Instruction* findDominantScalarLoop(llvm::Function& function, Orientation orientation);
+
 } // namespace cruller::vectorizer

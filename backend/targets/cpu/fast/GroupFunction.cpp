@@ -2,7 +2,6 @@
 
 #include "cruller/Launch.h"
 #include "passes/Primitives.h"
-#include "vectorizer/Markers.h"
 #include "vectorizer/transform/OutlineLoops.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -347,9 +346,6 @@ private:
         value = b.CreateLoad(
             instruction.getType(),
             variableFor(*primitive, hasDimension ? passes::dimensionOf(&instruction) : 0));
-      } else if (auto marker = vectorizer::markerOf(&instruction)) {
-        // What was not vectorised runs in tiles of one.
-        value = b.getInt64(marker == vectorizer::Marker::ItemCount ? 1 : 0);
       } else {
         lowerIfLocalAtomic(instruction);
         continue;

@@ -2,7 +2,9 @@
 
 #include "passes/Primitives.h"
 #include "passes/Simplify.h"
+#include "vectorizer/Markers.h"
 #include "vectorizer/transform/Prepare.h"
+#include "vectorizer/transform/VectorizeWalks.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -102,6 +104,21 @@ Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& opti
   return copyOf(region);
 }
 
+/// What suits only code that runs one work-item at a time. Returns whether it vectorised a loop.
+bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
+  for (Instruction& call : make_early_inc_range(instructions(region)))
+    if (auto marker = vectorizer::markerOf(&call)) {
+      call.replaceAllUsesWith(
+          ConstantInt::get(call.getType(), marker == vectorizer::Marker::ItemCount ? 1 : 0));
+      call.eraseFromParent();
+    }
+  if (vectorizer::BlockOrder(region).loops().empty()) return false;
+  optimizer.run(region, "instcombine<no-verify-fixpoint>");
+  bool vectorized = vectorizer::vectorizeWalks(region, optimizer);
+  optimizer.run(region, "loop(indvars),loop-load-elim");
+  return vectorized;
+}
+
 } // namespace
 
 bool canTraceAddresses(Function& region, unsigned space) {
@@ -115,16 +132,31 @@ bool canTraceAddresses(Function& region, unsigned space) {
 RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
                          vectorizer::Vectorizer& vectorizer, vectorizer::TileLimits limits,
                          bool mayRunAlone) {
-  if (limits.width == 1)
-    return {.scalar = &region, .obstacle = "its work-groups are one work-item wide"};
+  auto oneAtATime = [&](std::string obstacle) -> RegionCode {
+    return {.scalar = &region,
+            .obstacle = std::move(obstacle),
+            .hasVectorLoops = optimizeAlone(region, optimizer)};
+  };
   vectorizer::prepare(region, optimizer);
-  if (std::optional<std::string> obstacle = vectorizer.obstacleIn(region))
-    return {.scalar = &region, .obstacle = *obstacle};
+  if (limits.width == 1) return oneAtATime("its work-groups are one work-item wide");
+  if (auto obstacle = vectorizer.obstacleIn(region)) return oneAtATime(*obstacle);
 
   RegionCode code;
-  if (mayRunAlone && vectorizer.wastesEmptyLanes(region)) code.scalar = &copyOf(region);
-  if (region.getInstructionCount() <= largestVersionedRegion)
-    code.interior = vectorizer.forInterior(interiorOf(region, code, optimizer), limits);
+  if (region.getInstructionCount() <= largestVersionedRegion) {
+    Function& interior = interiorOf(region, code, optimizer);
+    vectorizer::TileLimits narrowed = limits;
+    vectorizer.assumeInterior(interior, narrowed);
+    if (auto obstacle = vectorizer.obstacleInInterior(interior);
+        obstacle && code.assumedDisjoint.empty()) {
+      interior.eraseFromParent();
+      return oneAtATime(*obstacle);
+    }
+    code.interior = vectorizer.forInterior(interior, narrowed);
+  }
+  if (mayRunAlone && vectorizer.wastesEmptyLanes(region)) {
+    code.scalar = &copyOf(region);
+    optimizeAlone(*code.scalar, optimizer);
+  }
   code.general =
       vectorizer.forAnyTile(region, code.interior ? code.interior->tile.lanes : limits.width);
   return code;

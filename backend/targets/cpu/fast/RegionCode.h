@@ -15,6 +15,8 @@ struct RegionCode {
   /// For a few work-items, where `general` would be slow; or for all, if there is none.
   llvm::Function* scalar = nullptr;
   std::string obstacle;
+  /// Where there is only `scalar`: whether it runs iterations of a loop side by side instead.
+  bool hasVectorLoops = false;
 
   /// That in which most work-items run.
   vectorizer::Tile tile() const {
