@@ -93,7 +93,7 @@ private:
     plan.storage.spansGroup = hasBarriers(function);
     if (!plan.storage.spansGroup) markUnaliasedArguments(function, kernel, false);
     passes::simplifyKernel(function, kernel, optimizer);
-    expandAtomicAccesses(function);
+    prepareAtomics(function);
 
     vectorizer::prepare(function, optimizer);
     vectorizer::BlockOrder order(function);
@@ -185,6 +185,7 @@ private:
     placeScratchArrays(group, plan, version);
     answerSpaceQueries(group, version);
     unmaskOwnMemory(group);
+    skipIdleUpdates(group);
     lowerStreamingStores(group);
     if (!unit.hasMaskRegisters) vectorizer::widenMasks(group);
     version.symbol = group.getName();

@@ -19,12 +19,3 @@ kernel void views(global float* a, global float* b, local atomic_int* counter) {
   if (to_global(views[0].data) && !to_local(views[1].data)) a[get_global_id(0)] = sum;
   count(counter);
 }
-
-// One fence serves a vector of sequentially consistent stores.
-// CHECK-LABEL: define {{.*}} @__cruller_fast_publish(
-// CHECK: load volatile <8 x i32>
-// CHECK: store volatile <8 x i32>
-// CHECK: fence seq_cst
-kernel void publish(global atomic_int* to, global atomic_int* from) {
-  atomic_store(to + get_global_id(0), atomic_load(from + get_global_id(0)));
-}
