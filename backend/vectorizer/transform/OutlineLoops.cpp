@@ -190,14 +190,19 @@ bool outlineScalarLoops(Function& function, passes::Optimizer& optimizer, Orient
 const Instruction* findDominantScalarLoop(Function& function, Orientation orientation) {
   // In instructions: with fewer, taking the lanes apart for the loop costs what vectors would save.
   constexpr double littleWork = 32;
+  // One is the loop's own guard. Another may let whole vectors skip it.
+  constexpr double divergentBranch = 16;
   BlockOrder order(function);
   Shapes shapes(order, Axis::lanes(orientation.lanes));
   const Instruction* loop = nullptr;
   double otherWork = 0;
   for (const BasicBlock* block : order.blocks())
     for (const Instruction& instruction : *block)
-      if (auto* call = dyn_cast<CallInst>(&instruction); call && call->hasFnAttr(scalarLoopAttribute))
+      if (auto* call = dyn_cast<CallInst>(&instruction);
+          call && call->hasFnAttr(scalarLoopAttribute))
         loop = call;
+      else if (instruction.isTerminator() && shapes.diverges(block))
+        otherWork += divergentBranch * order.weightOf(block);
       else if (shapes.of(&instruction).isVarying() && !isa<PHINode, CastInst>(instruction))
         otherWork += order.weightOf(block);
   return otherWork <= littleWork ? loop : nullptr;
