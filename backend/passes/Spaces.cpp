@@ -1,10 +1,10 @@
 #include "passes/Spaces.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -17,27 +17,46 @@ bool isGeneric(const Value* value) {
   return value->getType()->isPointerTy() && value->getType()->getPointerAddressSpace() == Generic;
 }
 
-/// The one named space that all the pointer's origins lie in, if there is one.
-std::optional<unsigned> originOf(Value* pointer) {
-  std::optional<unsigned> found;
-  SetVector<Value*> reached;
-  reached.insert(pointer);
-  for (size_t i = 0; i < reached.size(); ++i) {
-    Value* value = reached[i];
-    if (isa<ConstantPointerNull, UndefValue>(value)) continue;
-    if (!isGeneric(value)) {
-      const unsigned space = value->getType()->getPointerAddressSpace();
-      if (found.value_or(space) != space) return std::nullopt;
-      found = space;
-    } else if (isa<GEPOperator, AddrSpaceCastOperator, PHINode, SelectInst, FreezeInst>(value)) {
-      for (Value* operand : cast<User>(value)->operands())
-        if (operand->getType()->isPointerTy()) reached.insert(operand);
-    } else {
-      return std::nullopt;
-    }
+/// Computes a pointer's space beside the pointer itself, from the casts that it came from. Only for
+/// one that was loaded or passed in is there still a query.
+class SpaceTracer {
+public:
+  Value* spaceOf(Value* pointer) {
+    while (isa<GEPOperator, FreezeInst>(pointer)) pointer = cast<User>(pointer)->getOperand(0);
+    if (Value* known = spaces_.lookup(pointer)) return known;
+    Value* space = trace(pointer);
+    return spaces_[pointer] = space;
   }
-  return found.value_or(Global);
-}
+
+private:
+  Value* trace(Value* pointer) {
+    IRBuilder<> builder(pointer->getContext());
+    if (auto* cast = dyn_cast<AddrSpaceCastOperator>(pointer))
+      return builder.getInt32(cast->getSrcAddressSpace());
+    // Null, or an address that is written as a number.
+    if (isa<llvm::Constant>(pointer)) return builder.getInt32(Global);
+    if (auto* parameter = dyn_cast<Argument>(pointer)) {
+      builder.SetInsertPointPastAllocas(parameter->getParent());
+      return emitSpaceQuery(builder, pointer);
+    }
+
+    builder.SetInsertPoint(*cast<Instruction>(pointer)->getInsertionPointAfterDef());
+    if (auto* choice = dyn_cast<SelectInst>(pointer)) {
+      Value* ifTrue = spaceOf(choice->getTrueValue());
+      return builder.CreateSelect(choice->getCondition(), ifTrue, spaceOf(choice->getFalseValue()));
+    }
+    auto* phi = dyn_cast<PHINode>(pointer);
+    if (!phi) return emitSpaceQuery(builder, pointer);
+    builder.SetInsertPoint(phi);
+    PHINode* space = builder.CreatePHI(builder.getInt32Ty(), phi->getNumIncomingValues());
+    spaces_[phi] = space;
+    for (auto [incoming, block] : zip(phi->incoming_values(), phi->blocks()))
+      space->addIncoming(spaceOf(incoming), block);
+    return space;
+  }
+
+  DenseMap<Value*, Value*> spaces_;
+};
 
 /// Clang spells a named space's null pointer as a cast of the generic one, which LLVM does not
 /// fold.
@@ -54,6 +73,10 @@ void stripCastFromAddress(Instruction& access) {
   Use& address = access.getOperandUse(isa<StoreInst>(access) ? 1 : 0);
   if (auto* cast = dyn_cast<AddrSpaceCastOperator>(address); cast && isGeneric(cast))
     address = cast->getPointerOperand();
+}
+
+SmallVector<Instruction*> queriesIn(Function& function) {
+  return to_vector(make_pointer_range(make_filter_range(instructions(function), isSpaceQuery)));
 }
 
 void replace(Instruction& query, Value* answer) {
@@ -83,14 +106,17 @@ bool isSpaceQuery(const Instruction& instruction) {
 
 void inferSpaces(Function& function, Optimizer& optimizer) {
   bool hasGenerics = false;
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+  for (Instruction& instruction : instructions(function)) {
     foldNullCasts(instruction);
     hasGenerics |= any_of(instruction.operands(), isGeneric);
-    if (isSpaceQuery(instruction))
-      if (std::optional<unsigned> space = originOf(instruction.getOperand(0)))
-        replace(instruction, ConstantInt::get(instruction.getType(), *space));
   }
   if (!hasGenerics) return;
+
+  // In unreachable code an address may be computed from itself.
+  removeUnreachableBlocks(function);
+  SpaceTracer tracer;
+  for (Instruction* query : queriesIn(function))
+    replace(*query, tracer.spaceOf(query->getOperand(0)));
 
   InferAddressSpacesPass(Generic).run(function, optimizer.analyses());
   for (Instruction& instruction : instructions(function)) stripCastFromAddress(instruction);
@@ -98,14 +124,13 @@ void inferSpaces(Function& function, Optimizer& optimizer) {
 }
 
 void lowerSpaceQueries(Function& function, SpaceTest pointsInto) {
-  for (Instruction& query : make_early_inc_range(instructions(function))) {
-    if (!isSpaceQuery(query)) continue;
-    IRBuilder<> builder(&query);
+  for (Instruction* query : queriesIn(function)) {
+    IRBuilder<> builder(query);
     Value* answer = builder.getInt32(Global);
     for (AddressSpace space : {Private, Local})
-      answer = builder.CreateSelect(pointsInto(builder, query.getOperand(0), space),
+      answer = builder.CreateSelect(pointsInto(builder, query->getOperand(0), space),
                                     builder.getInt32(space), answer);
-    replace(query, answer);
+    replace(*query, answer);
   }
 }
 

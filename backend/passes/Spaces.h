@@ -12,7 +12,7 @@ namespace cruller::passes {
 llvm::Value* emitSpaceQuery(llvm::IRBuilderBase& builder, llvm::Value* pointer);
 bool isSpaceQuery(const llvm::Instruction& instruction);
 
-/// Also answers the queries that it can.
+/// Also answers the queries about all pointers but those that come from memory or from a caller.
 void inferSpaces(llvm::Function& function, Optimizer& optimizer);
 
 /// Computes whether a generic pointer points into Local or into Private memory, whichever is given.

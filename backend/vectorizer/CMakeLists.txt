@@ -23,6 +23,7 @@ cruller_component(
   widen/Addresses.cpp
   widen/Arithmetic.cpp
   widen/Calls.cpp
+  widen/Claim.cpp
   widen/Memory.cpp
   widen/TileBuilder.cpp
   widen/Transpose.cpp

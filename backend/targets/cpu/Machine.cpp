@@ -26,6 +26,8 @@ std::string featuresOf(const binary::Target& target, StringRef tuning) {
   SmallVector<StringRef> wanted{"sse2"}, implied;
   X86::getFeaturesForCPU(target.processor, wanted);
   append_range(wanted, target.features);
+  // No level names it, but every processor above the baseline either has it or ignores it.
+  if (target.processor != "x86-64") wanted.push_back("prfchw");
   X86::getFeaturesForCPU(tuning, implied);
 
   // Work-items fill vectors of any width, so the widest pay even where they lower the clock.

@@ -4,6 +4,7 @@
 #include "vectorizer/Markers.h"
 #include "vectorizer/widen/Arithmetic.h"
 #include "vectorizer/widen/Calls.h"
+#include "vectorizer/widen/Claim.h"
 #include "vectorizer/widen/Memory.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -128,6 +129,7 @@ private:
   void widenPerItem(Instruction& instruction) {
     if (auto* update = dyn_cast<AtomicRMWInst>(&instruction); update && combineUpdates(*update))
       return;
+    claimCacheLines(b, instruction);
     for (Part part : b.partsOf(&instruction))
       if (Value* wide = laneByLane(instruction, part)) b.setVector(&instruction, part, wide);
   }

@@ -23,3 +23,9 @@ kernel void least(global int* minima, global int* values) {
 // CHECK-NOT: atomicrmw sub
 // CHECK: atomicrmw add ptr addrspace(1) %{{.*}}, i32 -{{8|16|32|64}}
 kernel void draw(global int* left, global int* tickets) { tickets[get_global_id(0)] = atomic_dec(left); }
+
+// All lanes ask for their cache lines before the first one locks its own.
+// CHECK-LABEL: define {{.*}} @__cruller_fast_tally(
+// CHECK-COUNT-8: call void @llvm.prefetch.p1(ptr addrspace(1) %{{.*}}, i32 1,
+// CHECK: atomicrmw add
+kernel void tally(global int* bins, global int* values) { atomic_inc(bins + values[get_global_id(0)]); }
