@@ -51,10 +51,10 @@ Memory Device::makeBuffer(size_t size) const {
   return Memory(create(clCreateBuffer, context(), CL_MEM_READ_WRITE, size, nullptr));
 }
 
-Program Device::build(const std::string& source) const {
+Program Device::build(const std::string& source, const std::string& options) const {
   const char* string = source.c_str();
   Program program(create(clCreateProgramWithSource, context(), 1, &string, nullptr));
-  if (clBuildProgram(program.get(), 1, &_id, nullptr, nullptr, nullptr) != CL_SUCCESS)
+  if (clBuildProgram(program.get(), 1, &_id, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
     throw std::runtime_error("the build failed: " +
                              text(clGetProgramBuildInfo, program.get(), _id, CL_PROGRAM_BUILD_LOG));
   return program;

@@ -52,7 +52,7 @@ public:
 
   Queue makeQueue() const;
   Memory makeBuffer(size_t size) const;
-  Program build(const std::string& source) const;
+  Program build(const std::string& source, const std::string& options = "") const;
   std::string buildOptions(const Program& program) const;
 
 private:

@@ -7,6 +7,7 @@ cruller_component(
   Flatten.cpp
   Images.cpp
   Instrument.cpp
+  Meetings.cpp
   Provenance.cpp
   Shadows.cpp
   Tables.cpp

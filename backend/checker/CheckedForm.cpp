@@ -8,6 +8,7 @@
 #include "passes/Kernels.h"
 #include "passes/Optimizer.h"
 #include "passes/Primitives.h"
+#include "passes/SubGroups.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -94,6 +95,8 @@ public:
       : info_(info), source_(kernel.getSubprogram()), tables_(*kernel.getParent()) {
     buildEntry(kernel);
     flattener.flatten(*entry_);
+    passes::lowerSubGroupIds(*entry_);
+    tables_.subGroupSize = info.subGroupSize;
     for (GlobalVariable* variable : programVariables) roots_[variable] = add(*variable);
     placeLocalVariables();
     instrument(*entry_, flattener, tables_, roots_, info.arguments.size());
@@ -199,7 +202,9 @@ private:
       if (std::optional<Primitive> primitive = passes::primitiveOf(&instruction)) {
         IRBuilder<> builder(&instruction);
         instruction.replaceAllUsesWith(
-            lowered(builder, entry_->getArg(0), *primitive, cast<CallInst>(instruction)));
+            primitive == Primitive::MaxSubGroupSize
+                ? builder.getInt32(info_.subGroupSize)
+                : lowered(builder, entry_->getArg(0), *primitive, cast<CallInst>(instruction)));
         instruction.eraseFromParent();
       }
   }

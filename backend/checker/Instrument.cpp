@@ -2,6 +2,7 @@
 
 #include "checker/Accesses.h"
 #include "checker/Images.h"
+#include "checker/Meetings.h"
 #include "passes/Primitives.h"
 #include "passes/Spaces.h"
 
@@ -97,6 +98,8 @@ public:
       call.replaceAllUsesWith(
           emitter_.hook("spaceOf", {provenance_.objectOf(pointer), pointer}, call.getType()));
       emitter_.remove(call);
+    } else if (passes::isMeeting(passes::primitiveOf(&call))) {
+      meetings_.check(call);
     } else {
       visitInstruction(call);
       checkImageAccess(emitter_, provenance_, call);
@@ -131,6 +134,7 @@ private:
   IRBuilderBase& builder_ = emitter_.builder;
   PrivateVariables privates_{emitter_};
   Provenance provenance_;
+  Meetings meetings_{emitter_};
   Accesses accesses_{emitter_, privates_, provenance_};
 };
 

@@ -95,9 +95,9 @@ void Tables::write(const Twine& symbol, Function& entry, uint64_t stackSize) {
     records_->eraseFromParent();
   }
   const size_t shared = count_if(variables, [](auto& v) { return v.space != Space::Private; });
-  Constant* kernel =
-      ConstantStruct::getAnon({&entry, array(null()->getType(), sites_), table, number(shared),
-                               number(variables.size()), number(stackSize), number(hasBarriers)});
+  Constant* kernel = ConstantStruct::getAnon(
+      {&entry, array(null()->getType(), sites_), table, number(shared), number(variables.size()),
+       number(stackSize), number(hasBarriers), number(subGroupSize)});
   module_.insertGlobalVariable(
       new GlobalVariable(kernel->getType(), true, GlobalValue::ExternalLinkage, kernel, symbol));
 }

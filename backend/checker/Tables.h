@@ -39,6 +39,7 @@ public:
 
   std::vector<Variable> variables;
   bool hasBarriers = false;
+  uint32_t subGroupSize = 1;
 
 private:
   llvm::Constant* constant(llvm::Constant* value);

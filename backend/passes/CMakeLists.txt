@@ -1,3 +1,4 @@
 cruller_component(passes LLVM Convergence.cpp Debuggable.cpp Demote.cpp GuardDivision.cpp Inline.cpp
-                  Optimizer.cpp Primitives.cpp Simplify.cpp Spaces.cpp SubGroups.cpp
+                  MeetingRecord.cpp Optimizer.cpp Primitives.cpp Simplify.cpp Spaces.cpp
+                  SubGroups.cpp
                   USES cruller_binary)

@@ -129,7 +129,7 @@ void keepLoopsConverged(Function& function, const SetVector<Function*>& meeting)
   }
 }
 
-/// Topological but for back edges, with each loop in one piece.
+/// Topological but for back edges, with each loop in one piece. Unreachable blocks come last.
 SmallVector<BasicBlock*> lockstepOrder(Function& function) {
   LoopInfo loops((DominatorTree(function)));
   auto order = to_vector(ReversePostOrderTraversal(&function));
@@ -143,19 +143,15 @@ SmallVector<BasicBlock*> lockstepOrder(Function& function) {
     keys[block] = std::move(key);
   }
   sort(order, [&](BasicBlock* a, BasicBlock* b) { return keys.at(a) < keys.at(b); });
+  for (BasicBlock& block : function)
+    if (!keys.contains(&block)) order.push_back(&block);
   return order;
 }
 
 /// Numbers the meetings as if all calls had been inlined.
-class Numbering {
-public:
-  explicit Numbering(Module& module) : meeting(meetingFunctions(module)) {
-    for (Function* function : meeting) countIn(*function);
-  }
+struct Numbering {
+  explicit Numbering(Module& module) : meeting(meetingFunctions(module)) {}
 
-  MapVector<CallInst*, uint64_t> positions;
-
-private:
   uint64_t countIn(Function& function) {
     if (function.isDeclaration()) return 1;
     if (auto known = counts.find(&function); known != counts.end()) return known->second;
@@ -171,6 +167,7 @@ private:
 
   SetVector<Function*> meeting;
   DenseMap<Function*, uint64_t> counts;
+  MapVector<CallInst*, uint64_t> positions;
 };
 
 } // namespace
@@ -183,7 +180,15 @@ void keepLoopsConverged(Module& module) {
 }
 
 MapVector<CallInst*, uint64_t> meetingPositions(Module& module) {
-  return Numbering(module).positions;
+  Numbering numbering(module);
+  for (Function* function : numbering.meeting) numbering.countIn(*function);
+  return std::move(numbering.positions);
+}
+
+MapVector<CallInst*, uint64_t> meetingPositions(Function& function) {
+  Numbering numbering(*function.getParent());
+  if (numbering.meeting.contains(&function)) numbering.countIn(function);
+  return std::move(numbering.positions);
 }
 
 } // namespace cruller::passes

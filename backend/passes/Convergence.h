@@ -18,5 +18,7 @@ void keepLoopsConverged(llvm::Module& module);
 /// Maps each meeting to its position, and each call that leads to some to the amount that it adds
 /// to theirs.
 llvm::MapVector<llvm::CallInst*, uint64_t> meetingPositions(llvm::Module& module);
+/// Only those that this function can reach.
+llvm::MapVector<llvm::CallInst*, uint64_t> meetingPositions(llvm::Function& function);
 
 } // namespace cruller::passes

@@ -49,6 +49,9 @@ enum class Primitive {
 inline bool isMeeting(std::optional<Primitive> primitive) {
   return primitive >= Primitive::ActiveLanes;
 }
+inline bool seesSubGroup(std::optional<Primitive> primitive) {
+  return primitive >= Primitive::SubGroupId;
+}
 inline bool isShuffle(std::optional<Primitive> primitive) {
   return primitive == Primitive::Shuffle32 || primitive == Primitive::Shuffle64;
 }

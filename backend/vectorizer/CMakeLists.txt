@@ -11,6 +11,8 @@ cruller_component(
   analysis/SpinLocks.cpp
   analysis/TileChoice.cpp
   transform/Checks.cpp
+  transform/FullBallots.cpp
+  transform/Legalize.cpp
   transform/Linearize.cpp
   transform/MergeAccesses.cpp
   transform/OutlineLoops.cpp
@@ -24,6 +26,7 @@ cruller_component(
   widen/Arithmetic.cpp
   widen/Calls.cpp
   widen/Claim.cpp
+  widen/Meetings.cpp
   widen/Memory.cpp
   widen/TileBuilder.cpp
   widen/Transpose.cpp

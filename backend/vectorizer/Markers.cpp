@@ -12,10 +12,11 @@ constexpr StringLiteral prefix = "tile.";
 /// In the order of the enumeration.
 constexpr StringLiteral names[] = {"item_index", "item_count", "width",       "present",
                                    "first_lane", "last_lane",  "active_lane", "first_row",
-                                   "any",        "active",     "require"};
+                                   "any",        "active",     "require",     "yield"};
 
 Type* resultOf(IRBuilderBase& builder, Marker marker, Value* operand) {
-  if (marker == Marker::Active || marker == Marker::Require) return builder.getVoidTy();
+  if (is_contained({Marker::Active, Marker::Require, Marker::Yield}, marker))
+    return builder.getVoidTy();
   if (operand) return operand->getType();
   return marker == Marker::Present ? builder.getInt1Ty() : builder.getInt64Ty();
 }

@@ -20,6 +20,7 @@ enum class Marker {
   Any,        ///< i1 (i1): whether the value is true in any lane.
   Active,     ///< void (i1): the rest of the block runs in these lanes only.
   Require,    ///< void (i1): gives the tile up unless the value, the same along a row, is true.
+  Yield,      ///< void (): lets the group's other tiles run. It outlasts widening.
 };
 
 std::optional<Marker> markerOf(const llvm::Value* value);
@@ -28,6 +29,9 @@ llvm::CallInst* emit(llvm::IRBuilderBase& builder, Marker marker, llvm::Value* o
 
 /// On a branch that a correct kernel takes the same way in all work-items.
 inline constexpr llvm::StringLiteral likelyUniformMetadata = "cruller.likely.uniform";
+
+/// On a function whose code must be right for buffers of any size, and so takes no stride on trust.
+inline constexpr llvm::StringLiteral anyBufferSizeAttribute = "cruller-any-buffer-size";
 
 /// On a variable whose content means nothing once the function returns.
 inline constexpr llvm::StringLiteral temporaryAttribute = "cruller-temporary";

@@ -2,6 +2,7 @@
 
 #include "vectorizer/analysis/CostModel.h"
 #include "vectorizer/analysis/SpinLocks.h"
+#include "vectorizer/transform/FullBallots.h"
 #include "vectorizer/transform/Linearize.h"
 #include "vectorizer/transform/MergeAccesses.h"
 #include "vectorizer/transform/OutlineLoops.h"
@@ -74,14 +75,17 @@ bool Vectorizer::wastesEmptyLanes(Function& function) const {
 }
 
 void Vectorizer::assumeInterior(Function& function, TileLimits& limits) {
+  if (limits.holdsSubGroups) foldFullBallots(function, optimizer, limits.width);
   scalarizeSingleLanes(function, orientation);
   {
     BlockOrder order(function);
     AAResults& aliases = optimizer.analyses().getResult<AAManager>(function);
-    limits.width = std::min(limits.width, speculate(order, aliases, orientation, unit.lanes));
+    unsigned narrowest = limits.holdsSubGroups ? limits.width : unit.lanes;
+    limits.width = std::min(limits.width, speculate(order, aliases, orientation, narrowest));
   }
   optimizer.run(function, "early-cse,simplifycfg<no-speculate-blocks>,adce");
   prepare(function, optimizer);
+  if (limits.holdsSubGroups) foldFullBallots(function, optimizer, limits.width);
   if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
 }
 
@@ -103,10 +107,11 @@ std::optional<Vectorized> Vectorizer::forInterior(Function& function, TileLimits
   return finish(function, limits, false);
 }
 
-Vectorized Vectorizer::forAnyTile(Function& function, unsigned widest) {
+Vectorized Vectorizer::forAnyTile(Function& function, TileLimits limits) {
   scalarizeSingleLanes(function, orientation);
   if (outlineScalarLoops(function, optimizer, orientation)) prepare(function, optimizer);
-  return finish(function, {widest, 1}, true);
+  limits.rows = 1;
+  return finish(function, limits, true);
 }
 
 Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partial) {

@@ -36,7 +36,7 @@ public:
 
   /// Code for one row of any number of work-items, up to its width. With one work-item at a time,
   /// it is right for buffers of any size. Consumes the function.
-  Vectorized forAnyTile(llvm::Function& function, unsigned widest);
+  Vectorized forAnyTile(llvm::Function& function, TileLimits limits);
 
 private:
   Vectorized finish(llvm::Function& function, TileLimits limits, bool partial);

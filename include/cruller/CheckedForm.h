@@ -104,7 +104,9 @@ struct Kernel {
   uint64_t sharedCount;
   uint64_t variableCount;
   uint64_t stackSize;
+  /// Or sub-group functions.
   uint64_t hasBarriers;
+  uint64_t subGroupSize;
 };
 
 } // namespace cruller::abi::checked

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cruller/Launch.h"
+#include "cruller/Meeting.h"
 
 namespace cruller::abi {
 
@@ -13,7 +14,7 @@ struct Site {
   uint64_t line;
 };
 
-enum class ItemStatus : uint64_t { NotStarted, Running, AtBarrier, Polling, Finished };
+enum class ItemStatus : uint64_t { NotStarted, Running, AtBarrier, Polling, Finished, AtMeeting };
 
 struct WorkItem {
   uint64_t globalId[3];
@@ -62,6 +63,11 @@ struct PlainState {
   void (*poll)();
   /// Never returns. `site` is null in a kernel without barriers.
   void (*finish)(const Site* site);
+
+  /// The running work-item's. A sub-group function fills it in, and calls these two in turn.
+  Meeting* meeting;
+  void (*meet)();
+  void (*leaveMeeting)();
 };
 
 /// The work-items to which a breakpoint's condition confines it.
@@ -87,6 +93,7 @@ struct PlainKernel {
   /// The most stack that the kernel's own frames take.
   uint64_t stackSize;
   const Focus* focus;
+  uint64_t subGroupSize;
 };
 
 } // namespace cruller::abi

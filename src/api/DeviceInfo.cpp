@@ -3,6 +3,7 @@
 #include "api/Call.h"
 #include "api/Info.h"
 #include "api/Platform.h"
+#include "binary/SubGroups.h"
 #include "core/Image.h"
 
 using namespace cruller;
@@ -28,10 +29,8 @@ void writeAbsent(InfoWriter& out, cl_device_info name) {
   case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
   case CL_DEVICE_MAX_PIPE_ARGS:
   case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-  case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
-  case CL_DEVICE_MAX_NUM_SUB_GROUPS: return out.write<cl_uint>(0);
-  case CL_DEVICE_PIPE_SUPPORT:
-  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.write<cl_bool>(false);
+  case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return out.write<cl_uint>(0);
+  case CL_DEVICE_PIPE_SUPPORT: return out.write<cl_bool>(false);
   default: out.unknown(name);
   }
 }
@@ -190,6 +189,13 @@ void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info n
                                                     CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     return out.write<cl_bool>(device.has("__opencl_c_generic_address_space"));
+  case CL_DEVICE_MAX_NUM_SUB_GROUPS: {
+    const size_t smallest = binary::subGroupSizes(device.profile.target.architecture).least;
+    return out.write<cl_uint>(
+        device.has("__opencl_c_subgroups") ? device.maxWorkGroupSize / smallest : 0);
+  }
+  case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+    return out.write<cl_bool>(device.has("cl_khr_subgroups"));
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
     return out.write<cl_bool>(device.has("__opencl_c_work_group_collective_functions"));
   default: return writeMemory(out, device, name);

@@ -45,6 +45,7 @@ const cl_icd_dispatch* buildDispatchTable() {
   Recorded<function>::signature = {#function, parameters};
 #include "api/EntryPoints.def"
 #undef ENTRY
+  table.clGetKernelSubGroupInfoKHR = table.clGetKernelSubGroupInfo;
   return &table;
 }
 

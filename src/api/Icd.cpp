@@ -12,6 +12,7 @@ cl_int clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id* platforms, cl_ui
 void* clGetExtensionFunctionAddress(const char* function) {
   std::string_view name = function ? function : "";
   if (name == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
+  if (name == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(clGetKernelSubGroupInfo);
   // ocl-icd asks for this one before it looks at a dispatch table.
   if (name == "clGetPlatformInfo") return reinterpret_cast<void*>(clGetPlatformInfo);
   if (name == "clGetKernelSuggestedLocalWorkSizeKHR")

@@ -2,6 +2,7 @@
 
 #include "api/Call.h"
 #include "api/Info.h"
+#include "support/Arithmetic.h"
 
 #include <cstring>
 
@@ -126,6 +127,23 @@ const core::Device& deviceFor(const Kernel& kernel, cl_device_id handle) {
   require(kernel.program().executable(device), CL_INVALID_DEVICE,
           "the kernel's program was not built for this device");
   return device;
+}
+
+/// The input of clGetKernelSubGroupInfo, which is from one to `most` sizes.
+std::span<const size_t> sizesAt(const void* input, size_t bytes, size_t most) {
+  require(input != nullptr, CL_INVALID_VALUE, "input_value is NULL");
+  require(bytes != 0 && bytes % sizeof(size_t) == 0 && bytes <= most * sizeof(size_t),
+          CL_INVALID_VALUE, "input_value_size is {}, and the query takes {} size_t", bytes,
+          most == 1 ? "one" : "from one to three");
+  return {static_cast<const size_t*>(input), bytes / sizeof(size_t)};
+}
+
+/// All zero if the kernel cannot run with so many full sub-groups in a row.
+binary::Size3 localSizeWith(size_t subGroups, const Kernel::Code& code) {
+  const binary::Size3 size{saturatingMultiply(subGroups, code.info->subGroupSize), 1, 1};
+  const bool fits = subGroups != 0 && size[0] <= code.function->maxWorkGroupSize() &&
+                    size == code.info->requiredLocalSize.value_or(size);
+  return fits ? size : binary::Size3{};
 }
 
 } // namespace
@@ -255,6 +273,39 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device,
     case CL_KERNEL_PRIVATE_MEM_SIZE: return out.write<cl_ulong>(code.info->privateMemorySize);
     case CL_KERNEL_GLOBAL_WORK_SIZE:
       fail(CL_INVALID_VALUE, "only a built-in kernel has a CL_KERNEL_GLOBAL_WORK_SIZE");
+    default: out.unknown(name);
+    }
+  });
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id deviceHandle,
+                               cl_kernel_sub_group_info name, size_t inputSize, const void* input,
+                               size_t capacity, void* value, size_t* size) {
+  return api::call([&] {
+    const Kernel& kernel = api::get(handle);
+    const core::Device& device = deviceFor(kernel, deviceHandle);
+    require(device.capabilities().has("__opencl_c_subgroups"), CL_INVALID_OPERATION,
+            "the device has no sub-groups");
+    const Kernel::Code& code = kernel.code(device);
+    const size_t lanes = code.info->subGroupSize;
+    api::InfoWriter out(capacity, value, size);
+    switch (name) {
+    case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
+      sizesAt(input, inputSize, 3);
+      return out.write<size_t>(lanes);
+    case CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: {
+      size_t items = 1;
+      for (size_t side : sizesAt(input, inputSize, 3)) items = saturatingMultiply(items, side);
+      return out.write<size_t>(divideUp(items, lanes));
+    }
+    case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
+      const binary::Size3 local = localSizeWith(sizesAt(input, inputSize, 1).front(), code);
+      const size_t dimensions = capacity == 0 && !value ? 3 : capacity / sizeof(size_t);
+      return out.writeList<size_t>({local.data(), std::clamp<size_t>(dimensions, 1, 3)});
+    }
+    case CL_KERNEL_MAX_NUM_SUB_GROUPS:
+      return out.write<size_t>(divideUp(code.function->maxWorkGroupSize(), lanes));
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return out.write<size_t>(0);
     default: out.unknown(name);
     }
   });

@@ -36,8 +36,3 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info, size_t, void*, size_t*) {
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id, cl_command_queue) {
   return lacks("queues of its own", context);
 }
-
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_sub_group_info, size_t,
-                               const void*, size_t, void*, size_t*) {
-  return lacks("sub-groups", kernel);
-}

@@ -1,4 +1,4 @@
-// What orders the work-items of a group: barriers, fences and async copies.
+// What orders the work-items of a group: barriers, sub-group functions, fences and async copies.
 #include "check/Hooks.h"
 
 namespace cruller::check::hooks {
@@ -6,6 +6,13 @@ namespace cruller::check::hooks {
 void barrier(Item& item, uint32_t site, uint32_t fences) {
   item.worker->arrive(item, site, fences);
   item.worker->wait(item, Worker::Wait::Barrier);
+}
+
+void meet(Item& item, uint32_t site, abi::Meeting* meeting, uint32_t members, uint32_t fences) {
+  item.meeting = meeting;
+  item.worker->wait(item, Worker::Wait::Meeting);
+  if (const uint32_t absent = members & ~item.met) item.worker->reportAbsence(item, site, absent);
+  item.worker->passSubGroupBarrier(item, fences);
 }
 
 void fence(Item& item) { item.hasFenced = item.worker->hasFenced = true; }

@@ -28,6 +28,7 @@ void* findHook(std::string_view name) {
   HOOK(fill);
   HOOK(image);
   HOOK(load);
+  HOOK(meet);
   HOOK(recall);
   HOOK(remember);
   HOOK(spaceOf);

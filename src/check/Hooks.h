@@ -43,6 +43,8 @@ uint32_t spaceOf(Item& item, Object* object, const std::byte* pointer);
 // GroupHooks.cpp
 
 void barrier(Item& item, uint32_t site, uint32_t fences);
+/// A sub-group function, which the lanes of `members` must all reach. A barrier has `fences`.
+void meet(Item& item, uint32_t site, abi::Meeting* meeting, uint32_t members, uint32_t fences);
 void fence(Item& item);
 /// The work-item's share of the copy lies between these two.
 void beginAsyncCopy(Item& item, uint32_t site, uint64_t hashOfArguments);

@@ -148,7 +148,7 @@ std::span<Item> Worker::beginGroup(uint64_t group) {
   const abi::Launch& record = launch.record;
   items = {static_cast<uint32_t>(group * launch.numbersPerGroup),
            static_cast<uint32_t>(launch.numbersPerGroup)};
-  epochs[0] = fences_ = 0;
+  epochs[0] = subEpochs[0] = subEpochs[1] = fences_ = 0;
   hasFenced = hasAcquired = hasAcquiredGlobally = hasReleasedWithin = hasDiverged_ = false;
   first_ = {};
   if (!pointers.empty()) pointers.clear();
@@ -182,7 +182,21 @@ std::span<Item> Worker::beginGroup(uint64_t group) {
           ++d;
         }
       }
+  formSubGroups();
   return items_;
+}
+
+void Worker::formSubGroups() {
+  for (std::span rest(items_); !rest.empty();) {
+    const std::span subGroup =
+        rest.first(std::min<size_t>(launch.kernel.subGroupSize, rest.size()));
+    const uint32_t first = subGroup.front().number;
+    for (uint32_t lane = 0; Item& item : subGroup) {
+      item.lane = lane++;
+      item.subGroup = {first, subGroup.back().number - first + 1};
+    }
+    rest = rest.subspan(subGroup.size());
+  }
 }
 
 void Worker::arrive(Item& item, uint32_t site, uint32_t fences) {
@@ -196,11 +210,27 @@ void Worker::arrive(Item& item, uint32_t site, uint32_t fences) {
     reportDivergence(first_, arrival);
 }
 
+void Worker::endEpoch(bool ofLocalMemory) {
+  const uint32_t passed = std::exchange(subEpochs[ofLocalMemory], 0);
+  epochs[ofLocalMemory] = std::min(epochs[ofLocalMemory] + passed + 1, Stamp::lastEpoch);
+  if (passed != 0)
+    for (Item& item : items_) item.subEpochs[ofLocalMemory] = 0;
+}
+
 void Worker::passBarrier() {
-  if (fences_ & globalFence) epochs[0] = std::min(epochs[0] + 1, Stamp::lastEpoch);
-  if (fences_ & localFence && ++epochs[1] == Stamp::lastEpoch) forgetLocalAccesses();
+  if (fences_ & globalFence) endEpoch(false);
+  if (fences_ & localFence) endEpoch(true);
+  if (epochs[1] == Stamp::lastEpoch) forgetLocalAccesses();
   fences_ = 0;
   first_ = {};
+}
+
+void Worker::passSubGroupBarrier(Item& item, uint32_t fences) {
+  for (bool isLocal : {false, true}) {
+    uint32_t& passed = item.subEpochs[isLocal];
+    if (fences & (isLocal ? localFence : globalFence) && passed < Stamp::lastEpoch) ++passed;
+    subEpochs[isLocal] = std::max(subEpochs[isLocal], passed);
+  }
 }
 
 } // namespace cruller::check

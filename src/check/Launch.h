@@ -4,6 +4,7 @@
 #include "check/Host.h"
 #include "check/Races.h"
 #include "cruller/CheckedForm.h"
+#include "cruller/Meeting.h"
 
 #include <functional>
 #include <mutex>
@@ -107,6 +108,15 @@ struct Item : checked::Item {
   uint64_t copies = 0;
   uint32_t copySite = 0;
   bool owesWait = false;
+
+  uint32_t lane = 0;
+  /// The numbers of its sub-group.
+  ItemRange subGroup;
+  /// The sub-group barriers since the group's last one, for global and for local memory.
+  uint32_t subEpochs[2] = {};
+  /// That at which it waits, and afterwards the lanes that took part.
+  abi::Meeting* meeting = nullptr;
+  uint32_t met = 0;
 };
 
 enum class Fault : uint8_t {
@@ -120,6 +130,7 @@ enum class Fault : uint8_t {
   BarrierDivergence,
   CopyDivergence,
   UnawaitedCopy,
+  SubGroupDivergence,
 };
 
 /// An access, as a report needs it.
@@ -135,7 +146,7 @@ struct Attempt {
 /// Runs one group at a time. The driver derives from it to switch between work-items.
 class Worker {
 public:
-  enum class Wait { Barrier, Poll };
+  enum class Wait { Barrier, Poll, Meeting };
   static constexpr uint32_t returned = UINT32_MAX;
 
   explicit Worker(Launch& launch);
@@ -149,6 +160,7 @@ public:
   void arrive(Item& item, uint32_t site, uint32_t fences);
   /// All have arrived.
   void passBarrier();
+  void passSubGroupBarrier(Item& item, uint32_t fences);
   /// Lets the others of the group run.
   virtual void wait(Item& item, Wait reason) = 0;
 
@@ -165,12 +177,15 @@ public:
   [[gnu::cold]] void reportImage(const Attempt& attempt, std::array<double, 3> at,
                                  std::array<int32_t, 3> size);
   [[gnu::cold]] void reportDivision(const Item& item, uint32_t site);
+  [[gnu::cold]] void reportAbsence(const Item& item, uint32_t site, uint32_t lanes);
 
   Launch& launch;
   std::vector<SharedObject> objects;
   ItemRange items;
   /// For global and for local memory.
   uint32_t epochs[2] = {};
+  /// The most that any work-item has.
+  uint32_t subEpochs[2] = {};
   /// By any work-item.
   bool hasFenced = false;
   /// A work-item has used what an atomic read returned, from any memory and from global memory.
@@ -195,6 +210,8 @@ private:
   };
 
   void forgetLocalAccesses();
+  void formSubGroups();
+  void endEpoch(bool ofLocalMemory);
   [[gnu::cold]] void reportDivergence(Arrival a, Arrival b);
   [[gnu::cold]] void reportUnawaitedCopy(const Item& item);
   template <class Describe>

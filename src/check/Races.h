@@ -2,7 +2,8 @@
 // them.
 //
 // Two accesses are ordered if they are of one work-item, or of one group with a barrier for that
-// memory between them. So each group counts its barriers, and an access bears that epoch.
+// memory between them. So each group counts its barriers, and an access bears that epoch. A
+// sub-group's own barriers advance its epoch beyond the group's.
 #pragma once
 
 #include <atomic>
@@ -26,20 +27,29 @@ struct alignas(8) Stamp {
   uint32_t site : 14;
 };
 
-/// The work-items of one group, as stamps number them.
+/// The work-items of one group or sub-group, as stamps number them.
 struct ItemRange {
   uint32_t first = 0;
   uint32_t count = 0;
 
-  /// The last is no real one: it makes the group's async copies.
+  /// A group's last is no real one: it makes the async copies.
   uint32_t copier() const { return first + count - 1; }
   bool contains(Stamp stamp) const { return stamp.item - first < count; }
+};
 
-  /// Whether nothing puts `earlier` before `now`, which is of this group.
+/// What orders the accesses of others before those of one work-item.
+struct Ordering {
+  ItemRange group;
+  ItemRange subGroup;
+  uint32_t groupEpoch;
+
+  /// Whether nothing puts `earlier` before `now`, which is of that work-item.
   bool areUnordered(Stamp earlier, Stamp now) const {
     if (earlier.bytes == 0) return false;
-    if (!contains(earlier)) return true;
-    return earlier.item != now.item && earlier.epoch == now.epoch && now.epoch != Stamp::lastEpoch;
+    if (!group.contains(earlier)) return true;
+    if (earlier.item == now.item || earlier.epoch < groupEpoch || now.epoch == Stamp::lastEpoch)
+      return false;
+    return earlier.epoch == now.epoch || !subGroup.contains(earlier);
   }
 
   bool race(Stamp earlier, Stamp now) const {

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 namespace cruller::check {
 namespace {
 
@@ -10,10 +12,10 @@ using checked::Space;
 
 /// In the order of Fault.
 constexpr const char* kinds[] = {
-    "out-of-bounds",       "read-only",          "write-only",
-    "misaligned",          "data-race",          "uninitialised",
-    "division-by-zero",    "barrier-divergence", "async-copy-divergence",
-    "async-copy-unawaited"};
+    "out-of-bounds",        "read-only",           "write-only",
+    "misaligned",           "data-race",           "uninitialised",
+    "division-by-zero",     "barrier-divergence",  "async-copy-divergence",
+    "async-copy-unawaited", "sub-group-divergence"};
 
 std::vector<Frame> stackOf(const checked::Place* place) {
   std::vector<Frame> stack;
@@ -173,6 +175,14 @@ void Worker::reportDivision(const Item& item, uint32_t site) {
 void Worker::reportUnawaitedCopy(const Item& item) {
   count(Fault::UnawaitedCopy, item, item.copySite,
         [] { return Finding{.what = {"an async copy that no wait_group_events follows"}}; });
+}
+
+void Worker::reportAbsence(const Item& item, uint32_t site, uint32_t lanes) {
+  count(Fault::SubGroupDivergence, item, site, [&] {
+    const Item& absent = items_[&item - items_.data() - item.lane + std::countr_zero(lanes)];
+    return Finding{.what = {"a sub-group function that not all of the sub-group reaches"},
+                   .related = {episode("no call to it", absent.globalId, returned)}};
+  });
 }
 
 void Worker::reportDivergence(Arrival a, Arrival b) {

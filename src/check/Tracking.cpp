@@ -35,14 +35,15 @@ template <bool Writes>
                                          const void* value = nullptr) {
   Worker& worker = *item.worker;
   const History history = object.history;
-  const ItemRange group = worker.items;
+  const Ordering order{worker.items, item.subGroup, worker.epochs[object.isLocal]};
   const uint64_t offset = address - object.base, begin = (object.skew + offset) << history.spread,
                  end = begin + (size << history.spread);
-  Stamp now{item.actingAs, 0, (access.traits & checked::Atomic) != 0, worker.epochs[object.isLocal],
+  Stamp now{item.actingAs, 0, (access.traits & checked::Atomic) != 0,
+            std::min(order.groupEpoch + item.subEpochs[object.isLocal], Stamp::lastEpoch),
             std::min(access.site, Stamp::unknownSite)};
   bool hasRaced = false;
   auto compare = [&](Stamp other, bool otherWrites) __attribute__((always_inline)) {
-    if (group.race(other, now) && !hasRaced) [[unlikely]]
+    if (order.race(other, now) && !hasRaced) [[unlikely]]
       hasRaced =
           confirmRace(item, {item, &object, offset, size, access}, other, otherWrites, value);
   };
@@ -74,7 +75,7 @@ template <bool Writes>
     if (value) copyBytes(address, value, size);
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
       const Stamp old = history.writes[word].get();
-      if (!(old.isAtomic && now.isAtomic && group.areUnordered(old, now)))
+      if (!(old.isAtomic && now.isAtomic && order.areUnordered(old, now)))
         history.writes[word].set(joined(old));
     });
   } else {
@@ -82,9 +83,9 @@ template <bool Writes>
       compare(history.writes[word].get(), true);
       if (!history.reads) return;
       const Stamp old = history.reads[word].get();
-      if (!group.areUnordered(old, now))
+      if (!order.areUnordered(old, now))
         history.reads[word].set(joined(old));
-      else if (!group.contains(old) && history.foreignReads[word].get().bytes == 0)
+      else if (!order.group.contains(old) && history.foreignReads[word].get().bytes == 0)
         history.foreignReads[word].set(now);
     });
   }
@@ -113,7 +114,9 @@ void release(Item& item, const SharedObject& object) {
   worker.hasReleasedWithin |= item.hasFenced;
   if (object.isLocal) return;
   // A barrier is a fence for what came before it.
-  const uint32_t epoch = worker.epochs[0];
+  const uint32_t epoch =
+      std::min(worker.epochs[0] + (worker.hasFenced ? worker.subEpochs : item.subEpochs)[0],
+               Stamp::lastEpoch);
   const uint16_t covered = epoch + (worker.hasFenced || epoch == Stamp::lastEpoch);
   std::atomic<uint16_t>& released = worker.launch.releasedEpochs(item.number);
   if (released.load(std::memory_order_relaxed) < covered) released = covered;

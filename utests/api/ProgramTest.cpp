@@ -130,7 +130,7 @@ TEST_P(Programs, RefuseOptionsByName) {
 }
 
 TEST_P(Programs, DefineTheDevicesExtensionsAndNoOthers) {
-  std::string checks = "#if defined __SPIR__ || defined cl_khr_subgroups\n#error\n#endif\n";
+  std::string checks = "#if defined __SPIR__ || defined cl_khr_mipmap_image\n#error\n#endif\n";
   std::istringstream names(info<std::string>(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS));
   for (std::string name; names >> name;)
     if (name != "cl_khr_icd") checks += "#if !" + name + "\n#error " + name + "\n#endif\n";

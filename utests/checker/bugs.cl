@@ -325,3 +325,19 @@ kernel void unset_flags(global int* out, global int* in) {
 kernel void unset_buffer(global int* out) {
   out[G] += 1; // uninitialised
 }
+kernel void shuffle_is_no_barrier(global int* out, local int* scratch) {
+  scratch[L] = sub_group_shuffle((int)L, 0) + L;
+  out[G] = sub_group_any(1) + scratch[0]; // data-race
+}
+__attribute__((intel_reqd_sub_group_size(8)))
+kernel void race_between_sub_groups(global int* out, local int* scratch) {
+  scratch[L] = L;
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = scratch[L ^ 8]; // data-race
+}
+kernel void reduction_in_a_branch(global int* out) {
+  if (L < 4) out[G] = sub_group_reduce_add(1); // sub-group-divergence
+}
+kernel void shuffle_from_inactive(global int* out) {
+  if (L < 4) out[G] = sub_group_shuffle((int)L, 5); // uninitialised
+}

@@ -145,6 +145,7 @@ void Statements::irreducibleLoop(const Scope& scope) {
   std::string counter = newName("k");
   Scope inner = nested(scope, false);
   inner.trips *= trips;
+  inner.irreducible = true;
   inner.indices.push_back({counter, 0, trips});
   line(
       format("int {0} = 0; if ({1}) goto {0}_middle;", counter, anyExpressions(scope).condition()));

@@ -94,7 +94,7 @@ private:
     setenv("CRULLER_DEBUG", plain ? "on" : "off", 1);
     setenv("CRULLER_CACHE", "off", 1);
     bench::Device device("Cruller", CL_DEVICE_TYPE_CPU);
-    bench::Program program = device.build(source);
+    bench::Program program = device.build(source, buildOptionsIn(source));
     if (device.buildOptions(program).ends_with("-debug") != plain)
       throw std::runtime_error("CRULLER_DEBUG did not choose the form");
     bench::Memory integers = upload(device, data().integers, data().integers.size());

@@ -14,6 +14,7 @@ using fmt::format;
 
 constexpr int launchesPerKernel = 4;
 constexpr int maxSmallOffset = 37;
+constexpr int maxLanes = 32;
 
 constexpr char preamble[] = R"(#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL FP_CONTRACT OFF
@@ -37,8 +38,8 @@ constexpr const char* permutations[] = {"i",
 
 /// The choices that hold for all launches of a kernel.
 struct Shape {
-  explicit Shape(Dice& dice)
-      : dimensions(dice.pick({1, 1, 1, 2, 2, 3})), grouped(dice.percent(55)),
+  Shape(Dice& dice, bool subGroups)
+      : dimensions(dice.pick({1, 1, 1, 2, 2, 3})), grouped(subGroups || dice.percent(55)),
         barriers(grouped && dice.percent(75)), fixedLocalSize(grouped && dice.percent(15)),
         offsets(dice.pick({None, None, Small, Huge})) {}
 
@@ -122,6 +123,17 @@ void addGroup(const Shape& shape, Frame& frame) {
                                                          {"group", 0, maxGroups - 1, true}});
 }
 
+void addSubGroup(Dice& dice, Frame& frame) {
+  frame.callsSubGroups = true;
+  frame.callsCollectives = dice.percent(50);
+  frame.prologue += " int lane = get_sub_group_local_id(), lanes = get_sub_group_size();";
+  frame.scope.indices.insert(frame.scope.indices.end(),
+                             {{"lane", 0, maxLanes - 1},
+                              {"lane", 0, maxLanes - 1},
+                              {"lanes", 1, maxLanes},
+                              {"(int)get_sub_group_id()", 0, maxGroupSize - 1}});
+}
+
 Type randomTypeWhere(Dice& dice, auto suits) {
   Type type = randomType(dice);
   while (!suits(type)) type = randomType(dice);
@@ -166,19 +178,22 @@ Frame randomFrame(Dice& dice, const std::string& name, const Shape& shape) {
   return frame;
 }
 
-std::string generateKernel(Dice& dice, const std::string& name) {
-  const Shape shape(dice);
+std::string generateKernel(Dice& dice, const std::string& name, bool subGroups) {
+  const Shape shape(dice, subGroups);
   std::string launches, attribute;
   auto local = randomLocalSize(dice, shape.dimensions);
   if (shape.fixedLocalSize)
     attribute =
         format("__attribute__((reqd_work_group_size({}, {}, {}))) ", local[0], local[1], local[2]);
+  if (subGroups && dice.percent(30))
+    attribute += format("__attribute__((intel_reqd_sub_group_size({}))) ", dice.pick({8, 32}));
   for (int i = 0; i < launchesPerKernel; ++i) {
     launches += describe(randomLaunch(dice, name, shape, local)) + "\n";
     if (!shape.fixedLocalSize) local = randomLocalSize(dice, shape.dimensions);
   }
 
   Frame frame = randomFrame(dice, name, shape);
+  if (subGroups) addSubGroup(dice, frame);
   const std::string signature = format("kernel {}void {}({})", attribute, name, frame.parameters);
   Statements statements(dice, frame);
   statements.line(format("a += {0}; b += {0}; records += {0}; reals += {0};", inputReach));
@@ -217,8 +232,11 @@ std::string generateKernel(Dice& dice, const std::string& name) {
 
 std::string generateProgram(uint64_t seed) {
   Dice dice(seed);
-  std::string source = format("// Seed {}\n{}", seed, preamble);
-  for (int i = 0; i < kernelsPerProgram; ++i) source += generateKernel(dice, format("kernel{}", i));
+  const bool subGroups = seed % 3 == 0;
+  std::string source =
+      format("// Seed {}\n{}{}", seed, subGroups ? "// options: -cl-std=CL3.0\n" : "", preamble);
+  for (int i = 0; i < kernelsPerProgram; ++i)
+    source += generateKernel(dice, format("kernel{}", i), subGroups);
   return source;
 }
 

@@ -44,4 +44,12 @@ std::vector<Launch> launchesIn(const std::string& source) {
   return launches;
 }
 
+std::string buildOptionsIn(const std::string& source) {
+  constexpr std::string_view prefix = "// options:";
+  size_t start = source.find(prefix);
+  if (start == std::string::npos) return "";
+  start += prefix.size();
+  return source.substr(start, source.find('\n', start) - start);
+}
+
 } // namespace differential

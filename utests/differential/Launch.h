@@ -41,5 +41,7 @@ struct Launch {
 /// A one-line comment. With these in it, a program's source is all that it takes to run it again.
 std::string describe(const Launch& launch);
 std::vector<Launch> launchesIn(const std::string& source);
+/// The rest of the line that starts with "// options:", if there is one.
+std::string buildOptionsIn(const std::string& source);
 
 } // namespace differential

@@ -62,6 +62,8 @@ struct Scope {
   std::vector<Sharing> sharing;
   /// All work-items of the group reach this point together.
   bool converged = true;
+  /// In a cycle with two ways in, nothing says which work-items of a sub-group are together.
+  bool irreducible = false;
   /// How often a work-item can pass this point.
   int trips = 1;
   int depth = 0;

@@ -41,6 +41,7 @@ void Statements::observe(const Scope& scope, size_t first) {
 
 void Statements::statement(Scope& scope) {
   bool mayNest = --_budget > 0 && scope.depth < 4;
+  if (_frame.callsSubGroups && !scope.irreducible && _dice.percent(25)) return meet(scope);
   if (!scope.sharing.empty() && _dice.percent(35)) {
     if (!scope.converged || _dice.percent(55)) return useShared(scope);
     return _dice.percent(85) ? changeSharing(scope) : reduceTree(scope);

@@ -11,6 +11,8 @@ struct Frame {
   std::vector<Input> inputs;
   /// Each helper function takes the kernel's memory, and starts with the same declarations.
   std::string parameters, arguments, prologue;
+  bool callsSubGroups = false;
+  bool callsCollectives = false;
   /// What is in scope after the prologue.
   Scope scope;
 };
@@ -60,6 +62,13 @@ private:
   void changeSharing(Scope& scope);
   void useShared(const Scope& scope);
   void reduceTree(Scope& scope);
+
+  // SubGroups.cpp
+  void meet(Scope& scope);
+  void meetAnyLanes(Scope& scope);
+  void meetWholeSubGroup(Scope& scope);
+  void collect(Scope& scope);
+  void keep(Scope& scope, Type type, const std::string& value);
 
   Dice& _dice;
   const Frame& _frame;

@@ -16,8 +16,10 @@ cruller_component(
   fast/PrivateMemory.cpp
   fast/RegionCode.cpp
   fast/Regions.cpp
+  fast/Resumable.cpp
   fast/Storage.cpp
   fast/StreamingStores.cpp
+  fast/SubGroupCode.cpp
   plain/DebugInfo.cpp
   plain/DebuggerConvention.cpp
   plain/PlainPrimitives.cpp

@@ -12,6 +12,7 @@
 #include "targets/cpu/fast/Placement.h"
 #include "targets/cpu/fast/PrivateMemory.h"
 #include "targets/cpu/fast/StreamingStores.h"
+#include "targets/cpu/fast/SubGroupCode.h"
 #include "vectorizer/transform/Prepare.h"
 #include "vectorizer/transform/SplitInductions.h"
 #include "vectorizer/transform/WidenMasks.h"
@@ -77,8 +78,11 @@ public:
       }
       if (plan.orientation.lanes == 0)
         region.activeItems = buildActiveItemCount(*region.function, plan.storage);
-      plan.code.push_back(compileRegion(*region.function, optimizer, vectorizer, limits,
-                                        !plan.storage.spansGroup && !plan.localSize));
+      plan.code.push_back(
+          limits.holdsSubGroups
+              ? compileForSubGroups(*region.function, optimizer, vectorizer, limits, plan.storage)
+              : compileRegion(*region.function, optimizer, vectorizer, limits,
+                              !plan.storage.spansGroup && !plan.localSize));
     }
     if (const auto& interior = plan.code.front().interior; interior && version.ignoresGroups)
       markStreamingStores(*interior->function, interior->tile.size());
@@ -91,12 +95,18 @@ private:
   void optimizeOneWorkItem() {
     plan.isIndirect = copyStructureArguments(function);
     plan.storage.spansGroup = hasBarriers(function);
-    if (!plan.storage.spansGroup) markUnaliasedArguments(function, kernel, false);
+    if (!plan.storage.spansGroup && !hasSubGroupBarriers(function))
+      markUnaliasedArguments(function, kernel, false);
+    dropMembers(function);
     passes::simplifyKernel(function, kernel, optimizer);
     prepareAtomics(function);
 
     vectorizer::prepare(function, optimizer);
     vectorizer::BlockOrder order(function);
+    if (seesSubGroups(function)) {
+      plan.storage.subGroupSize = kernel.subGroupSize;
+      plan.storage.spansGroup |= !loopsThatMayWait(order.loops()).empty();
+    }
     vectorizer::Shapes shapes(order, vectorizer::Axis::group());
     bool scalarizes = vectorizer::prefersScalarElements(order, shapes);
     vectorizer::splitInductions(order, shapes);
@@ -104,8 +114,10 @@ private:
 
     lowerPrivateMemory(function, plan.storage);
     kernel.privateMemorySize = plan.storage.bytesPerItem();
-    if (kernel.privateMemorySize > muchPrivateMemory)
-      limits = {std::min(limits.width, unit.lanes), 1};
+    if (kernel.privateMemorySize > muchPrivateMemory) {
+      limits.rows = 1;
+      if (!limits.holdsSubGroups) limits.width = std::min(limits.width, unit.lanes);
+    }
     if (scalarizes || !plan.storage.arrays.empty()) {
       if (scalarizes) optimizer.run(function, "scalarizer");
       optimizer.run(function, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
@@ -122,7 +134,9 @@ private:
     // Lanes can only run along a dimension in which groups are long. A kernel that reads its local
     // id in the second most likely has square ones.
     std::array<bool, 3> isLong{true, true, true};
-    if (usualSize)
+    if (plan.storage.subGroupSize != 0)
+      isLong = {true, false, false};
+    else if (usualSize)
       for (auto [fits, size] : zip(isLong, *usualSize))
         fits = size >= std::min<uint64_t>(unit.lanes, *max_element(*usualSize));
     else if (!version.ignoresGroups)
@@ -138,6 +152,8 @@ private:
       limits = limitsFor(*usualSize);
     else // Groups are mostly 16 by 16, or a multiple of 64 long.
       limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
+    if (plan.storage.subGroupSize != 0)
+      limits = {plan.storage.subGroupSize, hasRows ? limits.rows : 1, true};
   }
 
   /// Tiles that divide the group, but no narrower than a vector that it nearly fills.
@@ -162,7 +178,7 @@ private:
       for (const auto* widened : {&code.interior, &code.general})
         version.followsPointers |=
             *widened && (*widened)->bufferLimits.of(vectorizer::BufferLimits::anyObject);
-      if (!code.general) {
+      if (!code.usual()) {
         version.vectorised &= code.hasVectorLoops;
         prefix += code.hasVectorLoops ? "vectorised along its loops: " : "not vectorised: ";
         version.remarks.push_back(prefix + code.obstacle);
@@ -171,7 +187,7 @@ private:
       version.remarks.push_back(formatv("{0}{1} lanes along dimension {2}, interleaved {3} by {4}",
                                         prefix, tile.lanes, plan.orientation.lanes, tile.chunks,
                                         tile.rows));
-      for (const std::string& remark : (code.interior ? code.interior : code.general)->remarks)
+      for (const std::string& remark : code.usual()->remarks)
         version.remarks.push_back(prefix + remark);
     }
   }

@@ -139,7 +139,8 @@ void buildPlainForm(Module& module, TargetMachine& /*machine*/,
     IRBuilder<> constants(context);
     Constant* record = ConstantStruct::getAnon(
         {entry, primitives.text(info.name), constants.getInt64(stackSize(*entry, stackSizes)),
-         cast<Constant>(constants.CreateConstGEP1_64(focusType, &focuses, index))});
+         cast<Constant>(constants.CreateConstGEP1_64(focusType, &focuses, index)),
+         constants.getInt64(info.subGroupSize)});
     auto* symbol = new GlobalVariable(module, record->getType(), true, GlobalValue::ExternalLinkage,
                                       record, "__cruller_plain_" + info.name);
     info.versions.push_back({.form = binary::Form::Plain, .symbol = symbol->getName().str()});

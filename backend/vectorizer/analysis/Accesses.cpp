@@ -94,10 +94,10 @@ Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
   if (!address || address->scale != size) return nullptr;
 
   Value *index = address->index, *narrow;
-  if (match(index, m_ZExtOrSExt(m_Value(narrow)))) index = narrow;
+  if (shapes.trustsIndices() && match(index, m_ZExtOrSExt(m_Value(narrow)))) index = narrow;
+  unsigned leastBits = shapes.trustsIndices() ? trustedAddressBits : Shape::allBits;
   SmallPtrSet<const Value*, 16> seen;
-  return index->getType()->getIntegerBitWidth() >= trustedAddressBits &&
-                 mayCountUp(index, shapes, seen)
+  return index->getType()->getIntegerBitWidth() >= leastBits && mayCountUp(index, shapes, seen)
              ? index
              : nullptr;
 }
@@ -176,8 +176,8 @@ std::optional<int64_t> stepIn(const Loop& loop, Instruction& access) {
     APInt bytes(64, 0);
     if (match(next, m_Add(m_Specific(counter), m_APInt(increment))))
       step += scale * increment->getSExtValue();
-    else if (next->getType()->isPointerTy() &&
-             next->stripAndAccumulateConstantOffsets(access.getDataLayout(), bytes, true) == counter)
+    else if (next->getType()->isPointerTy() && next->stripAndAccumulateConstantOffsets(
+                                                   access.getDataLayout(), bytes, true) == counter)
       step += bytes.getSExtValue();
     else
       return std::nullopt;

@@ -1,5 +1,6 @@
 #include "vectorizer/analysis/Restart.h"
 
+#include "passes/Primitives.h"
 #include "vectorizer/Markers.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -15,6 +16,11 @@ SmallVector<const Value*> objectsOf(const Instruction& access) {
   return objects;
 }
 
+/// It has an effect only so that LLVM leaves it in its place.
+bool isInert(const Instruction& instruction) {
+  return markerOf(&instruction) || passes::primitiveOf(&instruction) == passes::Primitive::Converge;
+}
+
 class Reads {
 public:
   explicit Reads(AAResults& aliases) : aliases(aliases) {}
@@ -23,11 +29,11 @@ public:
     if (isa<LoadInst>(instruction))
       objects.insert_range(objectsOf(instruction));
     else
-      anything |= instruction.mayReadFromMemory() && !markerOf(&instruction);
+      anything |= instruction.mayReadFromMemory() && !isInert(instruction);
   }
 
   bool allowRepeating(const Instruction& instruction) {
-    if (!instruction.mayWriteToMemory() || markerOf(&instruction)) return true;
+    if (!instruction.mayWriteToMemory() || isInert(instruction)) return true;
     if (isa<LoadInst>(instruction)) return true;
     if (!isa<StoreInst>(instruction) || !cast<StoreInst>(instruction).isSimple() || anything)
       return false;

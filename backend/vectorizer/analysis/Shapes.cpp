@@ -15,10 +15,12 @@ bool actsPerItem(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) return instruction.isAtomic();
   return isa<CallInst>(instruction) &&
          (instruction.mayWriteToMemory() || instruction.getType()->isVoidTy()) &&
-         !markerOf(&instruction);
+         !markerOf(&instruction) && !passes::isMeeting(passes::primitiveOf(&instruction));
 }
 
-Shapes::Shapes(const BlockOrder& order, Axis axis, Control control) : order(order), axis(axis) {
+Shapes::Shapes(const BlockOrder& order, Axis axis, Control control)
+    : order(order), axis(axis),
+      trusts(!order.blocks().front()->getParent()->hasFnAttribute(anyBufferSizeAttribute)) {
   for (bool changed = true; std::exchange(changed, false);) {
     for (const BasicBlock* block : order.blocks()) {
       for (const Instruction& instruction : *block) {
@@ -26,6 +28,7 @@ Shapes::Shapes(const BlockOrder& order, Axis axis, Control control) : order(orde
         Shape old = shapes.lookup(&instruction);
         if (old.isVarying()) continue;
         Shape now = old.meet(compute(instruction));
+        if (!trusts && now.isStrided() && !now.isExact()) now = Shape::varying();
         shapes[&instruction] = now;
         changed |= now != old;
       }
@@ -68,10 +71,21 @@ Shape Shapes::compute(const Instruction& instruction) const {
 }
 
 std::optional<Shape> Shapes::ofSource(const CallInst& call) const {
-  if (auto primitive = passes::primitiveOf(&call);
-      primitive == Primitive::GlobalId || primitive == Primitive::LocalId) {
+  std::optional<Primitive> primitive = passes::primitiveOf(&call);
+  if (primitive == Primitive::GlobalId || primitive == Primitive::LocalId) {
     if (axis.kind == Axis::Group) return Shape::varying();
     return Shape::strided(passes::dimensionOf(&call) == axis.dimension ? 1 : 0);
+  }
+  // Each row of a tile is one sub-group.
+  if (passes::isShuffle(primitive)) {
+    bool readsOneLane = axis.kind == Axis::Lanes && isUniform(call.getArgOperand(2));
+    if (readsOneLane) return Shape::uniform();
+    if (axis.kind == Axis::Rows) return std::nullopt;
+    return isUniform(call.getArgOperand(1)) ? Shape::uniform() : Shape::varying();
+  }
+  if (passes::seesSubGroup(primitive)) {
+    if (axis.kind == Axis::Group) return Shape::varying();
+    if (axis.kind == Axis::Lanes) return Shape::strided(primitive == Primitive::SubGroupLocalId);
   }
 
   std::optional<Marker> marker = markerOf(&call);

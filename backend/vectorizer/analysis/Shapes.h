@@ -28,6 +28,9 @@ public:
 
   const llvm::LoopInfo& loops() const { return order.loops(); }
 
+  /// Whether an index that may wrap between lanes counts as strided. See trustedAddressBits.
+  bool trustsIndices() const { return trusts; }
+
   Shape of(const llvm::Value* value) const;
   bool isUniform(const llvm::Value* value) const { return of(value).isUniform(); }
 
@@ -51,6 +54,7 @@ private:
 
   const BlockOrder& order;
   Axis axis;
+  bool trusts;
   llvm::DenseMap<const llvm::Value*, Shape> shapes;
   llvm::DenseSet<const llvm::BasicBlock*> divergent, joins, partial;
   llvm::DenseSet<const llvm::Loop*> divergentLoops;

@@ -94,6 +94,7 @@ Tile chooseTile(const BlockOrder& order, Orientation orientation, VectorUnit uni
       for (unsigned rows = 1; rows <= limits.rows && rows * chunks * lanes <= maxTileSize;
            rows *= 2) {
         Tile tile{lanes, chunks, rows};
+        if (limits.holdsSubGroups && tile.width() != limits.width) continue;
         if (double tileScore = score(tile); tileScore < bestScore)
           std::tie(best, bestScore) = std::pair(tile, tileScore);
       }

@@ -21,6 +21,8 @@ bool prefersScalarElements(const BlockOrder& order, const Shapes& shapes);
 struct TileLimits {
   unsigned width = maxTileWidth;
   unsigned rows = 1;
+  /// Each row is a sub-group, and so exactly that wide.
+  bool holdsSubGroups = false;
 };
 
 /// Fills the registers with independent work-items, as far as that hides latency or saves loads.

@@ -1,5 +1,6 @@
 #include "vectorizer/transform/Speculate.h"
 
+#include "passes/Primitives.h"
 #include "vectorizer/Markers.h"
 #include "vectorizer/analysis/Restart.h"
 #include "vectorizer/transform/Checks.h"
@@ -20,6 +21,22 @@ constexpr unsigned maxRounds = 6;
 
 /// A value no larger than this is a position in a work-group, where borders are never far.
 constexpr unsigned shortRangeBits = 17;
+
+/// Such a value is the same in all sub-groups, so one that met a border would do so in every tile.
+bool followsFromLaneAlone(const Value* value) {
+  SetVector<const Value*> sources;
+  sources.insert(value);
+  bool fromLane = false;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    using enum passes::Primitive;
+    auto primitive = passes::primitiveOf(sources[i]);
+    if (primitive == GlobalId || primitive == LocalId || primitive == GroupId) return false;
+    fromLane |= primitive == SubGroupLocalId;
+    if (isa<BinaryOperator, CastInst, PHINode>(sources[i]))
+      sources.insert_range(cast<User>(sources[i])->operand_values());
+  }
+  return fromLane;
+}
 
 class Round {
 public:
@@ -97,7 +114,8 @@ private:
     unsigned movingIndex = shapes.isUniform(instruction.getOperand(0)) ? 1 : 0;
     Value *moving = instruction.getOperand(movingIndex),
           *bound = instruction.getOperand(1 - movingIndex);
-    if (!shapes.isUniform(bound) || !movesSlowly(moving)) return nullptr;
+    if (!shapes.isUniform(bound) || !movesSlowly(moving) || followsFromLaneAlone(moving))
+      return nullptr;
     const Loop* loop = order.loops().getLoopFor(instruction.getParent());
     if (loop && !loop->getOutermostLoop()->isLoopInvariant(bound)) return nullptr;
 

@@ -69,6 +69,8 @@ public:
   Lane firstActive(unsigned row);
   Lane lastActive(unsigned row);
   llvm::Value* activeCount();
+  /// An i64 with a bit for each active lane of a row. Needs a mask.
+  llvm::Value* activeBits();
 
   /// Bit i is lane i of a vector of i1.
   llvm::Value* bitsOf(llvm::Value* condition);
@@ -97,7 +99,6 @@ private:
   bool comesFromStrided(const llvm::Value* value, unsigned depth) const;
   llvm::Value* indexInRow(Lane lane);
   llvm::Value* extract(llvm::Value* wide, llvm::Type* type, llvm::Value* index);
-  llvm::Value* activeBits();
 
   const Shapes& rowShapes;
   llvm::DenseMap<const llvm::Value*, llvm::SmallVector<llvm::Value*, 1>> scalars, vectors;

@@ -5,6 +5,7 @@
 #include "vectorizer/widen/Arithmetic.h"
 #include "vectorizer/widen/Calls.h"
 #include "vectorizer/widen/Claim.h"
+#include "vectorizer/widen/Meetings.h"
 #include "vectorizer/widen/Memory.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -62,6 +63,8 @@ private:
   void widen(Instruction& instruction) {
     Shape shape = shapes.of(&instruction);
     if (auto marker = markerOf(&instruction)) return widenMarker(instruction, *marker);
+    if (passes::isMeeting(passes::primitiveOf(&instruction)))
+      return meetings.widen(cast<CallInst>(instruction));
     if (auto* phi = dyn_cast<PHINode>(&instruction)) return declare(*phi);
     if (instruction.isTerminator()) return widenTerminator(instruction);
     if (actsPerItem(instruction)) return widenPerItem(instruction);
@@ -105,7 +108,8 @@ private:
 
   Value* firstLaneOf(Instruction& instruction, unsigned row) {
     auto operandFor = [&](Value* operand) { return b.scalar(operand, row); };
-    if (passes::primitiveOf(&instruction)) {
+    if (auto primitive = passes::primitiveOf(&instruction)) {
+      if (primitive == passes::Primitive::SubGroupLocalId) return b.getInt64(0);
       Value* first = b.copy(instruction, operandFor);
       return row == 0 ? first : b.CreateAdd(first, b.getInt64(row), "", true, true);
     }
@@ -203,6 +207,10 @@ private:
     Value* operand = call.getOperand(0);
     if (marker == Marker::Active) return b.setMask(operand);
     if (marker == Marker::Require) return require(operand);
+    if (marker == Marker::Yield) {
+      emit(b, marker);
+      return;
+    }
     Shape shape = shapes.of(&call);
     if (shape.isStrided())
       for (unsigned row : seq(b.rowsOf(&call)))
@@ -301,6 +309,7 @@ private:
   BlockOrder order;
   Shapes shapes, rowShapes;
   TileBuilder b;
+  MeetingWidener meetings{b};
   Widened result{};
   DenseMap<BasicBlock*, BasicBlock*> starts, ends;
   DenseMap<Value*, Fields> callResults;

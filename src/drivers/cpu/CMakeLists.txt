@@ -8,6 +8,7 @@ cruller_runtime_component(
   FiberStacks.cpp
   Function.cpp
   Library.cpp
+  Meetings.cpp
   Module.cpp
   PlainGroup.cpp
   PlainLaunch.cpp

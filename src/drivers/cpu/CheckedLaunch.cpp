@@ -2,6 +2,7 @@
 
 #include "check/Launch.h"
 #include "drivers/cpu/FiberStacks.h"
+#include "drivers/cpu/Meetings.h"
 #include "drivers/cpu/Pool.h"
 #include "support/Arithmetic.h"
 
@@ -33,34 +34,65 @@ public:
     stacks_->reset();
     while (!unstarted_.empty()) {
       std::byte* top = stacks_->take() - waiting_.size() % staggers * stagger;
-      if (Fiber fiber{context::make_fcontext(top, stacks_->blockSize(), start)}; resume(fiber))
-        waiting_.push_back(fiber);
+      Fiber fiber{context::make_fcontext(top, stacks_->blockSize(), start)};
+      resume(fiber);
+      if (fiber.reason) waiting_.push_back(fiber);
     }
     while (!waiting_.empty()) {
-      const bool anyPolls = std::ranges::count(waiting_, Wait::Poll, &Fiber::reason) != 0;
-      if (!anyPolls) passBarrier();
-      auto kept = waiting_.begin();
+      if (anyWaits(waiting_, Wait::Meeting)) holdAllMeetings();
+      const Wait ending = anyWaits(waiting_, Wait::Poll) ? Wait::Poll : Wait::Barrier;
+      if (ending == Wait::Barrier) passBarrier();
       for (Fiber& fiber : waiting_)
-        if ((anyPolls && fiber.reason != Wait::Poll) || resume(fiber)) *kept++ = fiber;
-      waiting_.erase(kept, waiting_.end());
+        if (fiber.reason == ending) resume(fiber);
+      std::erase_if(waiting_, [](const Fiber& fiber) { return !fiber.reason; });
     }
   }
 
 private:
   struct Fiber {
     context::fcontext_t context;
-    Wait reason = Wait::Barrier;
+    check::Item* item = nullptr;
+    /// None once it has finished.
+    std::optional<Wait> reason;
   };
 
-  /// Whether it waits again.
-  bool resume(Fiber& fiber) {
-    const context::transfer_t from = context::jump_fcontext(fiber.context, this);
-    if (from.data) fiber = {from.fctx, *static_cast<Wait*>(from.data)};
-    return from.data != nullptr;
+  static bool anyWaits(std::span<const Fiber> fibers, Wait reason) {
+    return std::ranges::find(fibers, reason, &Fiber::reason) != fibers.end();
   }
 
-  void wait(check::Item& /*item*/, Wait reason) override {
-    home_ = context::jump_fcontext(home_, &reason).fctx;
+  void resume(Fiber& fiber) {
+    running_ = &fiber;
+    fiber.reason.reset();
+    fiber.context = context::jump_fcontext(fiber.context, this).fctx;
+  }
+
+  void wait(check::Item& item, Wait reason) override {
+    running_->item = &item;
+    running_->reason = reason;
+    home_ = context::jump_fcontext(home_, nullptr).fctx;
+  }
+
+  void holdAllMeetings() {
+    for (auto first = waiting_.begin(), last = first; first != waiting_.end(); first = last) {
+      last = std::find_if(first, waiting_.end(), [&](const Fiber& fiber) {
+        return fiber.item->subGroup.first != first->item->subGroup.first;
+      });
+      holdMeetings({first, last});
+    }
+  }
+
+  /// One that polls may yet come to the earliest meeting.
+  void holdMeetings(std::span<Fiber> subGroup) {
+    while (anyWaits(subGroup, Wait::Meeting) && !anyWaits(subGroup, Wait::Poll)) {
+      abi::Meeting* meetings[mostLanes] = {};
+      for (const Fiber& fiber : subGroup)
+        if (fiber.reason == Wait::Meeting) meetings[fiber.item->lane] = fiber.item->meeting;
+      const uint32_t met = holdMeeting({meetings, launch.kernel.subGroupSize});
+      for (Fiber& fiber : subGroup) {
+        fiber.item->met = met;
+        if (met >> fiber.item->lane & 1) resume(fiber);
+      }
+    }
   }
 
   static void start(context::transfer_t from) {
@@ -80,6 +112,7 @@ private:
   std::shared_ptr<FiberStacks> stacks_;
   std::span<check::Item> unstarted_;
   std::vector<Fiber> waiting_;
+  Fiber* running_ = nullptr;
   context::fcontext_t home_ = nullptr;
 };
 

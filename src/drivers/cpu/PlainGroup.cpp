@@ -2,6 +2,7 @@
 
 #include "debug/Debugger.h"
 #include "drivers/cpu/FiberStacks.h"
+#include "drivers/cpu/Meetings.h"
 #include "support/Arithmetic.h"
 #include "support/Error.h"
 #include "support/Log.h"
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 #include <span>
 #include <utility>
@@ -54,6 +56,8 @@ struct Arrival {
 struct Fiber {
   context::fcontext_t context;
   std::byte* stackEnd;
+  unsigned polls;
+  abi::Meeting meeting;
 };
 
 struct Scheduler {
@@ -62,7 +66,6 @@ struct Scheduler {
   std::optional<FiberStacks> stacks;
   bool isUnderLldb = false;
   context::fcontext_t home = nullptr;
-  unsigned polls = 0;
   Arrival first;
   /// A group is reported on once at most, and so is each pair of places in a process.
   bool diverged = false;
@@ -109,6 +112,8 @@ void arrive(const Site* site, bool finished) {
   }
 }
 
+Fiber& fiberOf(const WorkItem& item) { return scheduler().fibers[&item - state.items]; }
+
 void leaveFiber(ItemStatus status) {
   state.running->status = status;
   scheduler().home = context::jump_fcontext(scheduler().home, nullptr).fctx;
@@ -138,8 +143,21 @@ void leaveBarrier() {
   leaveFiber(ItemStatus::AtBarrier);
 }
 
+void meet() {
+  recordCaller();
+  leaveFiber(ItemStatus::AtMeeting);
+}
+
+/// For the same reason as leaveBarrier.
+void leaveMeeting() {
+  if (!scheduler().isUnderLldb) return;
+  recordCaller();
+  state.meeting->kind = abi::Meeting::Kind::Wait;
+  leaveFiber(ItemStatus::AtMeeting);
+}
+
 void poll() {
-  if (++scheduler().polls < pollsPerTurn) return;
+  if (++fiberOf(*state.running).polls < pollsPerTurn) return;
   recordCaller();
   leaveFiber(ItemStatus::Polling);
 }
@@ -167,7 +185,7 @@ void tellDebugger(const WorkItem& item) {
 
 void startFiber(Fiber& fiber, WorkItem& item) {
   FiberStacks& stacks = *scheduler().stacks;
-  fiber.stackEnd = stacks.take();
+  fiber = {.stackEnd = stacks.take()};
   WorkItem** owner = reinterpret_cast<WorkItem**>(fiber.stackEnd) - 1;
   *owner = &item;
   fiber.context = context::make_fcontext(owner, stacks.blockSize(), cruller_work_item);
@@ -176,12 +194,14 @@ void startFiber(Fiber& fiber, WorkItem& item) {
 /// Runs the work-item until it waits or ends.
 void takeTurn(WorkItem& item) {
   Scheduler& self = scheduler();
-  Fiber& fiber = self.fibers[&item - state.items];
+  Fiber& fiber = fiberOf(item);
   if (item.status == ItemStatus::NotStarted) startFiber(fiber, item);
-  self.polls = 0;
+  // A meeting lets no other sub-group run, so a loop around both still counts as polling.
+  if (item.status != ItemStatus::AtMeeting) fiber.polls = 0;
 
   item.status = ItemStatus::Running;
   state.running = &item;
+  state.meeting = &fiber.meeting;
   tellDebugger(item);
   fiber.context = context::jump_fcontext(fiber.context, nullptr).fctx;
   state.running = nullptr;
@@ -189,18 +209,42 @@ void takeTurn(WorkItem& item) {
   if (item.status == ItemStatus::Finished) self.stacks->giveBack(fiber.stackEnd);
 }
 
+bool anyIs(std::span<const WorkItem> items, ItemStatus status) {
+  return std::ranges::find(items, status, &WorkItem::status) != items.end();
+}
+
+/// One that polls may yet come to the earliest meeting.
+void holdMeetings(std::span<WorkItem> subGroup) {
+  while (anyIs(subGroup, ItemStatus::AtMeeting) && !anyIs(subGroup, ItemStatus::Polling)) {
+    abi::Meeting* meetings[mostLanes] = {};
+    for (size_t lane = 0; lane < subGroup.size(); ++lane)
+      if (subGroup[lane].status == ItemStatus::AtMeeting)
+        meetings[lane] = &fiberOf(subGroup[lane]).meeting;
+    for (uint32_t left = holdMeeting({meetings, state.kernel->subGroupSize}); left;
+         left &= left - 1)
+      takeTurn(subGroup[std::countr_zero(left)]);
+  }
+}
+
+/// Gives a turn to all, or only to those that poll. Each sub-group gets as far as it can before the
+/// next starts.
+void takeTurns(std::span<WorkItem> items, bool passBarrier) {
+  const size_t size = state.kernel->subGroupSize;
+  for (size_t first = 0; first < items.size(); first += size) {
+    const std::span subGroup = items.subspan(first, std::min(size, items.size() - first));
+    for (WorkItem& item : subGroup)
+      if (passBarrier ? item.status != ItemStatus::Finished : item.status == ItemStatus::Polling)
+        takeTurn(item);
+    holdMeetings(subGroup);
+  }
+}
+
 /// Brings every work-item to its next barrier or to its end. Returns whether any waits.
 bool runToBarrier(std::span<WorkItem> items) {
   scheduler().first = {};
-  auto anyIs = [&](ItemStatus status) {
-    return std::ranges::find(items, status, &WorkItem::status) != items.end();
-  };
-  for (WorkItem& item : items)
-    if (item.status != ItemStatus::Finished) takeTurn(item);
-  while (anyIs(ItemStatus::Polling))
-    for (WorkItem& item : items)
-      if (item.status == ItemStatus::Polling) takeTurn(item);
-  return anyIs(ItemStatus::AtBarrier);
+  takeTurns(items, true);
+  while (anyIs(items, ItemStatus::Polling)) takeTurns(items, false);
+  return anyIs(items, ItemStatus::AtBarrier);
 }
 
 void layOutItems(const abi::Launch& launch, uint64_t group, std::vector<WorkItem>& items) {
@@ -243,6 +287,8 @@ PlainGroups::PlainGroups(const abi::PlainKernel& kernel, const abi::Launch& laun
   state.leaveBarrier = leaveBarrier;
   state.poll = poll;
   state.finish = finish;
+  state.meet = meet;
+  state.leaveMeeting = leaveMeeting;
 }
 
 PlainGroups::~PlainGroups() {

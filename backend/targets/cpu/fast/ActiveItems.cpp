@@ -59,6 +59,7 @@ public:
 
 private:
   bool hasOwnEffect(const Instruction& instruction) const {
+    if (passes::isMeeting(passes::primitiveOf(&instruction))) return true;
     const Value* address = getLoadStorePointerOperand(&instruction);
     return instruction.mayWriteToMemory() &&
            none_of(storage.shared, [&](SharedValue value) { return address == value.after; });
@@ -112,7 +113,8 @@ private:
                     [&](SharedValue shared) { return load->getPointerOperand() == shared.before; });
     std::optional<Primitive> primitive = passes::primitiveOf(instruction);
     return depth > 0 && primitive != Primitive::LocalId && primitive != Primitive::GlobalId &&
-           !vectorizer::markerOf(instruction) && isSafeToSpeculativelyExecute(instruction) &&
+           !passes::seesSubGroup(primitive) && !vectorizer::markerOf(instruction) &&
+           isSafeToSpeculativelyExecute(instruction) &&
            all_of(instruction->operands(), [&](Value* v) { return isKnownAtStart(v, depth - 1); });
   }
 

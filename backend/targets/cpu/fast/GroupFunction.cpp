@@ -79,14 +79,14 @@ private:
     set(Primitive::PrintfBuffer, 0,
         load(b.getPtrTy(passes::Global), launch, offsetof(abi::Launch, printfBuffer)));
     set(Primitive::LocalMemory, 0, function.getArg(1));
+    set(Primitive::MaxSubGroupSize, 0, b.getInt32(plan.kernel.subGroupSize));
     largestOtherObject = load(b.getInt64Ty(), launch, offsetof(abi::Launch, largestOtherObject));
     showsOverlaps =
         b.CreateIsNull(load(b.getInt32Ty(), launch, offsetof(abi::Launch, hidesOverlaps)));
   }
 
   void readArguments() {
-    const RegionCode& first = plan.code.front();
-    FunctionType* type = (first.scalar ? first.scalar : first.general->function)->getFunctionType();
+    FunctionType* type = plan.code.front().model().getFunctionType();
     Value* block = load(b.getPtrTy(), launch, offsetof(abi::Launch, arguments));
     for (auto [i, info] : enumerate(plan.kernel.arguments)) {
       if (plan.isIndirect[i])
@@ -167,7 +167,7 @@ private:
     for (auto [region, code, start] : zip(plan.regions.list, plan.code, starts)) {
       b.SetInsertPoint(start);
       if (!region.successors.empty()) b.CreateStore(b.getInt32(0), shared[plan.regions.next.after]);
-      forEachTile(region, code);
+      runRegion(region, code);
       for (SharedValue value : plan.storage.shared)
         b.CreateStore(b.CreateLoad(value.after->getValueType(), shared[value.after]),
                       shared[value.before]);
@@ -204,12 +204,65 @@ private:
     return b.CreateOr(below, endsBefore(second, first));
   }
 
+  void runRegion(const Region& region, const RegionCode& code) {
+    if (code.waiting) {
+      if (region.activeItems) region.activeItems->eraseFromParent();
+      return runInTurns(code);
+    }
+    if (!code.linear) return forEachTile(region, code);
+
+    Value* size = b.getInt64(plan.storage.subGroupSize);
+    Value* isOneRow = b.CreateICmpEQ(b.CreateMul(localSize[1], localSize[2]), b.getInt64(1));
+    Value* liesInRows = b.CreateOr(b.CreateIsNull(b.CreateURem(localSize[0], size)), isOneRow);
+    BasicBlock *rows = newBlock("rows"), *linear = newBlock("linear"),
+               *done = newBlock("region.done");
+    b.CreateCondBr(b.CreateAnd(liesInRows, buffersFit(*code.general)), rows, linear,
+                   MDBuilder(context).createBranchWeights(16, 1));
+    b.SetInsertPoint(rows);
+    forEachTile(region, code);
+    b.CreateBr(done);
+    b.SetInsertPoint(linear);
+    runByLinearId(code);
+    b.CreateBr(done);
+    b.SetInsertPoint(done);
+  }
+
+  void runByLinearId(const RegionCode& code) {
+    Value* size = b.getInt64(plan.storage.subGroupSize);
+    Value* count = b.CreateMul(localSize[0], b.CreateMul(localSize[1], localSize[2]));
+    repeat("id", b.getInt64(0), count, code.linear ? size : b.getInt64(1), [&](Value* id) {
+      set(Primitive::SubGroupId, 0, b.CreateUDiv(id, size));
+      set(Primitive::SubGroupLocalId, 0, b.CreateURem(id, size));
+      if (code.linear)
+        call(*code.linear->function, least(size, b.CreateSub(count, id)));
+      else
+        call(*code.scalar, nullptr);
+    });
+  }
+
+  /// Goes round the group for as long as any of it waits.
+  void runInTurns(const RegionCode& code) {
+    AllocaInst *waited = shared[code.waiting->before], *waits = shared[code.waiting->after];
+    BasicBlock *round = newBlock("round"), *done = newBlock("rounds.done");
+    b.CreateStore(b.getFalse(), waited);
+    b.CreateBr(round);
+    b.SetInsertPoint(round);
+    b.CreateStore(b.getFalse(), waits);
+    runByLinearId(code);
+    b.CreateStore(b.getTrue(), waited);
+    b.CreateCondBr(b.CreateLoad(b.getInt1Ty(), waits), round, done);
+    b.SetInsertPoint(done);
+  }
+
   void forEachTile(const Region& region, const RegionCode& code) {
     vectorizer::Orientation along = plan.orientation;
     Value *zero = b.getInt64(0), *one = b.getInt64(1);
     Value *width = localSize[along.lanes], *height = localSize[along.rows],
           *depth = localSize[along.remaining()];
-    if (region.activeItems) width = least(width, call(*region.activeItems, nullptr));
+    if (region.activeItems) {
+      Value* active = least(width, call(*region.activeItems, nullptr));
+      width = code.linear ? least(width, plan.storage.slotsFor(b, active)) : active;
+    }
     if (plan.isOneDimensional) height = b.CreateMul(height, std::exchange(depth, one));
 
     Value* mayAssume = code.interior ? buffersFit(*code.interior) : b.getFalse();
@@ -289,7 +342,8 @@ private:
     if (!code.general) return runWith(*code.scalar, one);
 
     // Where an index could wrap inside a buffer, work-items go one at a time.
-    Value *fit = buffersFit(*code.general), *width = b.getInt64(code.general->tile.width());
+    Value *fit = code.linear ? b.getTrue() : buffersFit(*code.general),
+          *width = b.getInt64(code.general->tile.width());
     if (!code.scalar) return runWith(*code.general->function, b.CreateSelect(fit, width, one));
 
     BasicBlock *many = newBlock("many"), *few = newBlock("few"), *done = newBlock("any.done");
@@ -380,8 +434,7 @@ private:
 } // namespace
 
 Function& buildGroupFunction(KernelPlan& plan, const Twine& name) {
-  const RegionCode& first = plan.code.front();
-  Function& model = first.scalar ? *first.scalar : *first.general->function;
+  Function& model = plan.code.front().model();
   IRBuilder<> types(model.getContext());
   auto* type = FunctionType::get(types.getVoidTy(),
                                  {types.getPtrTy(), types.getPtrTy(passes::Local), types.getPtrTy(),

@@ -19,7 +19,7 @@ constexpr int recomputeBudget = 16;
 constexpr StringLiteral placeMetadata = "cruller.kept";
 
 bool isCheap(const Instruction& instruction) {
-  if (passes::primitiveOf(&instruction)) return true;
+  if (auto primitive = passes::primitiveOf(&instruction)) return !passes::isMeeting(primitive);
   if (instruction.isIntDivRem()) return isa<Constant>(instruction.getOperand(1));
   return instruction.getType()->isIntOrPtrTy() &&
          isa<BinaryOperator, CastInst, GetElementPtrInst, ICmpInst, SelectInst, MinMaxIntrinsic,

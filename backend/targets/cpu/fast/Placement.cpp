@@ -50,8 +50,9 @@ void placeScratchArrays(Function& group, KernelPlan& plan, binary::KernelVersion
                           ->getTerminator());
   Value* items = builder.getInt64(plan.code.front().tile().size());
   if (storage.spansGroup)
-    items = plan.localSize ? builder.getInt64(product_of(*plan.localSize))
-                           : launchVolume(builder, offsetof(abi::Launch, localSize));
+    items = storage.slotsFor(
+        builder, plan.localSize ? builder.getInt64(product_of(*plan.localSize))
+                                : launchVolume(builder, offsetof(abi::Launch, localSize)));
 
   // The gaps keep arrays whose size is a power of two out of each other's cache sets.
   uint64_t perItem = 0, gaps = 0;
@@ -67,8 +68,8 @@ void placeScratchArrays(Function& group, KernelPlan& plan, binary::KernelVersion
     gaps += cacheLine;
   }
   version.scratchPerItem = storage.spansGroup ? perItem : 0;
-  version.scratchFixed =
-      gaps + (storage.spansGroup ? 0 : perItem * plan.code.front().tile().size());
+  version.scratchFixed = gaps + perItem * (storage.spansGroup ? storage.subGroupSize
+                                                              : plan.code.front().tile().size());
 }
 
 void answerSpaceQueries(Function& group, const binary::KernelVersion& version) {

@@ -2,6 +2,7 @@
 
 #include "passes/Primitives.h"
 #include "passes/Simplify.h"
+#include "targets/cpu/fast/SubGroupCode.h"
 #include "vectorizer/Markers.h"
 #include "vectorizer/transform/Prepare.h"
 #include "vectorizer/transform/VectorizeWalks.h"
@@ -122,11 +123,27 @@ bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
 } // namespace
 
 bool canTraceAddresses(Function& region, unsigned space) {
-  bool traced = none_of(instructions(region), callsWithPointers);
+  bool traced = none_of(instructions(region), callsWithPointers) && !hasSubGroupBarriers(region);
   forEachObject(region, space, [&](Instruction&, const Value* object) {
     traced &= isa<Argument, GlobalVariable>(object);
   });
   return traced;
+}
+
+std::optional<std::string> addInterior(Function& region, RegionCode& code,
+                                       passes::Optimizer& optimizer,
+                                       vectorizer::Vectorizer& vectorizer,
+                                       vectorizer::TileLimits limits) {
+  if (region.getInstructionCount() > largestVersionedRegion) return std::nullopt;
+  Function& interior = interiorOf(region, code, optimizer);
+  vectorizer.assumeInterior(interior, limits);
+  if (auto obstacle = vectorizer.obstacleInInterior(interior);
+      obstacle && code.assumedDisjoint.empty() && !limits.holdsSubGroups) {
+    interior.eraseFromParent();
+    return obstacle;
+  }
+  code.interior = vectorizer.forInterior(interior, limits);
+  return std::nullopt;
 }
 
 RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
@@ -142,23 +159,14 @@ RegionCode compileRegion(Function& region, passes::Optimizer& optimizer,
   if (auto obstacle = vectorizer.obstacleIn(region)) return oneAtATime(*obstacle);
 
   RegionCode code;
-  if (region.getInstructionCount() <= largestVersionedRegion) {
-    Function& interior = interiorOf(region, code, optimizer);
-    vectorizer::TileLimits narrowed = limits;
-    vectorizer.assumeInterior(interior, narrowed);
-    if (auto obstacle = vectorizer.obstacleInInterior(interior);
-        obstacle && code.assumedDisjoint.empty()) {
-      interior.eraseFromParent();
-      return oneAtATime(*obstacle);
-    }
-    code.interior = vectorizer.forInterior(interior, narrowed);
-  }
+  if (auto obstacle = addInterior(region, code, optimizer, vectorizer, limits))
+    return oneAtATime(*obstacle);
   if (mayRunAlone && vectorizer.wastesEmptyLanes(region)) {
     code.scalar = &copyOf(region);
     optimizeAlone(*code.scalar, optimizer);
   }
   code.general =
-      vectorizer.forAnyTile(region, code.interior ? code.interior->tile.lanes : limits.width);
+      vectorizer.forAnyTile(region, {code.interior ? code.interior->tile.lanes : limits.width});
   return code;
 }
 

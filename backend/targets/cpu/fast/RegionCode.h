@@ -1,6 +1,7 @@
 // Takes one region of a kernel. Leaves the versions of it among which the work-item loop chooses.
 #pragma once
 
+#include "targets/cpu/fast/Storage.h"
 #include "vectorizer/Vectorizer.h"
 
 namespace cruller::cpu {
@@ -17,15 +18,34 @@ struct RegionCode {
   std::string obstacle;
   /// Where there is only `scalar`: whether it runs iterations of a loop side by side instead.
   bool hasVectorLoops = false;
+  /// For sub-groups that wrap from one row into the next, and for buffers too large for `general`.
+  /// It works its ids out from SubGroupId.
+  std::optional<vectorizer::Vectorized> linear;
+  /// See makeResumable. There is then one version, `linear` or else `scalar`, which finds its ids
+  /// so too.
+  std::optional<SharedValue> waiting;
 
-  /// That in which most work-items run.
-  vectorizer::Tile tile() const {
-    return interior ? interior->tile : general ? general->tile : vectorizer::Tile{};
+  /// The vectorised version in which most work-items run, if there is any.
+  const vectorizer::Vectorized* usual() const {
+    return interior ? &*interior : general ? &*general : linear ? &*linear : nullptr;
+  }
+  vectorizer::Tile tile() const { return usual() ? usual()->tile : vectorizer::Tile{}; }
+  /// Any version. Its first parameters are the kernel's.
+  llvm::Function& model() const {
+    return scalar ? *scalar : *(general ? general : linear)->function;
   }
 };
 
 /// Whether each access that may be to this address space goes through an argument or a variable.
+/// Those that a sub-group barrier lets other work-items make do not.
 bool canTraceAddresses(llvm::Function& region, unsigned space);
+
+/// Gives a prepared region its interior version, if one pays. Returns why it is better left scalar,
+/// if that turns out.
+std::optional<std::string> addInterior(llvm::Function& region, RegionCode& code,
+                                       passes::Optimizer& optimizer,
+                                       vectorizer::Vectorizer& vectorizer,
+                                       vectorizer::TileLimits limits);
 
 /// Consumes the region. `mayRunAlone` says that a thread may well get a single work-item.
 RegionCode compileRegion(llvm::Function& region, passes::Optimizer& optimizer,

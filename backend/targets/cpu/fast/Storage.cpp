@@ -31,8 +31,15 @@ SharedValue Storage::addShared(Module& module, const Twine& name, Type* type) {
   return shared.emplace_back(value);
 }
 
+Value* Storage::linearId(IRBuilderBase& builder) const {
+  Value* first =
+      builder.CreateMul(emit(builder, Primitive::SubGroupId), builder.getInt64(subGroupSize));
+  return builder.CreateAdd(first, emit(builder, Primitive::SubGroupLocalId));
+}
+
 Value* Storage::slot(IRBuilderBase& builder) const {
   if (!spansGroup) return emit(builder, vectorizer::Marker::ItemIndex);
+  if (subGroupSize != 0) return linearId(builder);
   Value* slot = emit(builder, Primitive::LocalId, orientation.remaining());
   for (unsigned dimension : {orientation.rows, orientation.lanes}) {
     slot = builder.CreateMul(slot, emit(builder, Primitive::EnqueuedLocalSize, dimension));
@@ -46,7 +53,13 @@ Value* Storage::slotCount(IRBuilderBase& builder) const {
   Value* count = emit(builder, Primitive::EnqueuedLocalSize, 0);
   for (unsigned dimension : {1, 2})
     count = builder.CreateMul(count, emit(builder, Primitive::EnqueuedLocalSize, dimension));
-  return count;
+  return slotsFor(builder, count);
+}
+
+Value* Storage::slotsFor(IRBuilderBase& builder, Value* items) const {
+  if (subGroupSize == 0) return items;
+  return builder.CreateAnd(builder.CreateAdd(items, builder.getInt64(subGroupSize - 1)),
+                           -uint64_t{subGroupSize});
 }
 
 uint64_t Storage::bytesPerItem() const {

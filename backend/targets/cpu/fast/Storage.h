@@ -27,6 +27,8 @@ struct Storage {
   bool spansGroup = false;
   /// Neighbours in a vector have neighbouring places.
   vectorizer::Orientation orientation;
+  /// 0 unless work-items run in sub-groups. Each then has this many places.
+  unsigned subGroupSize = 0;
   std::vector<ScratchArray> arrays;
   std::vector<SharedValue> shared;
 
@@ -34,9 +36,15 @@ struct Storage {
                                  uint64_t bytesPerItem, llvm::Align alignment);
   SharedValue addShared(llvm::Module& module, const llvm::Twine& name, llvm::Type* type);
 
+  /// The local linear id, from the ids of the sub-group and the lane.
+  llvm::Value* linearId(llvm::IRBuilderBase& builder) const;
+
   /// The work-item's place in each array, and how many places there are.
   llvm::Value* slot(llvm::IRBuilderBase& builder) const;
   llvm::Value* slotCount(llvm::IRBuilderBase& builder) const;
+
+  /// That for a group of so many work-items.
+  llvm::Value* slotsFor(llvm::IRBuilderBase& builder, llvm::Value* items) const;
 
   uint64_t bytesPerItem() const;
 };

@@ -1,6 +1,9 @@
 #include "targets/cpu/plain/PlainPrimitives.h"
 
 #include "cruller/PlainForm.h"
+#include "passes/Convergence.h"
+#include "passes/MeetingRecord.h"
+#include "passes/SubGroups.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/IR/CFG.h>
@@ -82,6 +85,9 @@ Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsig
   case Primitive::LocalMemory:
     return field(builder, builder.getPtrTy(passes::Local), state(),
                  offsetof(PlainState, localMemory));
+  case Primitive::MaxSubGroupSize:
+    return field(builder, builder.getInt32Ty(), statePointer(builder, offsetof(PlainState, kernel)),
+                 offsetof(abi::PlainKernel, subGroupSize));
   default: break;
   }
   llvm_unreachable("a primitive without a value");
@@ -102,13 +108,13 @@ void PlainPrimitives::callDriver(IRBuilderBase& builder, size_t offset, Value* s
 /// lldb steps over a straight run of code by a breakpoint at its end, where it would take the first
 /// work-item that comes for its own. A call that stands alone between two jumps it follows instead,
 /// and then compares frames.
-void PlainPrimitives::callBarrier(IRBuilderBase& builder, Value* site) {
+void PlainPrimitives::callInTurn(IRBuilderBase& builder, size_t first, size_t second, Value* site) {
   std::string code = formatv("mov %r13, %rdi; jmp 1f; 1: call *{0}(%r12); jmp 2f; "
                              "2: call *{1}(%r12); jmp 3f; 3:",
-                             offsetof(PlainState, barrier), offsetof(PlainState, leaveBarrier));
+                             first, second);
   std::string constraints = "{r12},{r13},~{memory},~{flags},~{rax},~{rcx},~{rdx},~{rsi},~{rdi}";
-  for (auto [file, first, last] : {std::tuple{"r", 8, 11}, {"xmm", 0, 31}, {"k", 0, 7}})
-    for (int number = first; number <= last; ++number)
+  for (auto [file, low, high] : {std::tuple{"r", 8, 11}, {"xmm", 0, 31}, {"k", 0, 7}})
+    for (int number = low; number <= high; ++number)
       constraints += ",~{" + (file + std::to_string(number)) + "}";
   auto* type = FunctionType::get(builder.getVoidTy(), {pointer_, pointer_}, false);
   builder.CreateCall(
@@ -152,7 +158,35 @@ void PlainPrimitives::finish(IRBuilderBase& builder, bool returnsRecorded) {
   builder.CreateRetVoid();
 }
 
+/// Each call on the way to a meeting adds its share to the position, for as long as it lasts.
+void PlainPrimitives::lowerMeetings() {
+  static_assert(offsetof(abi::Meeting, position) == 0);
+  for (auto [call, share] : passes::meetingPositions(module_)) {
+    IRBuilder<> builder(call);
+    auto record = [&] { return statePointer(builder, offsetof(PlainState, meeting)); };
+    auto advance = [&](uint64_t amount) {
+      Value* position = record();
+      Value* old = builder.CreateLoad(builder.getInt64Ty(), position);
+      builder.CreateStore(builder.CreateAdd(old, builder.getInt64(amount)), position);
+    };
+    advance(share);
+    builder.SetInsertPoint(call->getParent(), std::next(call->getIterator()));
+    builder.SetCurrentDebugLocation(call->getDebugLoc());
+    if (passes::primitiveOf(call)) {
+      passes::storeMeeting(builder, *call, record());
+      callInTurn(builder, offsetof(PlainState, meet), offsetof(PlainState, leaveMeeting),
+                 ConstantPointerNull::get(pointer_));
+      if (!call->use_empty())
+        call->replaceAllUsesWith(passes::loadMeetingResult(builder, *call, record()));
+      call->eraseFromParent();
+    }
+    advance(-share);
+  }
+}
+
 void PlainPrimitives::lowerAll() {
+  lowerMeetings();
+  for (Function& function : module_) passes::lowerSubGroupIds(function);
   for (Function& function : module_)
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
       std::optional<Primitive> primitive = passes::primitiveOf(&instruction);
@@ -163,7 +197,8 @@ void PlainPrimitives::lowerAll() {
         continue;
       }
       if (primitive == Primitive::Barrier) {
-        callBarrier(builder, siteOf(instruction));
+        callInTurn(builder, offsetof(PlainState, barrier), offsetof(PlainState, leaveBarrier),
+                   siteOf(instruction));
       } else {
         bool hasDimension = !cast<CallInst>(instruction).arg_empty();
         instruction.replaceAllUsesWith(

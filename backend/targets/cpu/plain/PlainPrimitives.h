@@ -34,7 +34,8 @@ public:
 private:
   llvm::Value* statePointer(llvm::IRBuilderBase& builder, size_t offset);
   void callDriver(llvm::IRBuilderBase& builder, size_t offset, llvm::Value* site = nullptr);
-  void callBarrier(llvm::IRBuilderBase& builder, llvm::Value* site);
+  void callInTurn(llvm::IRBuilderBase& builder, size_t first, size_t second, llvm::Value* site);
+  void lowerMeetings();
   llvm::Constant* siteOf(const llvm::Instruction& instruction);
 
   llvm::Module& module_;

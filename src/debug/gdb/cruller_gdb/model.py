@@ -19,6 +19,7 @@ class Status(enum.Enum):
     AT_BARRIER = "at barrier"
     POLLING = "polling"
     FINISHED = "finished"
+    AT_MEETING = "at sub-group function"
 
 
 @dataclass(frozen=True)

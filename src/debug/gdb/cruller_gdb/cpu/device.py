@@ -73,7 +73,7 @@ class CpuDevice(Device):
     def show(self, item: WorkItem) -> None:
         assert isinstance(item, Fiber)
         self._select_thread()
-        is_parked = item.status in (Status.AT_BARRIER, Status.POLLING)
+        is_parked = item.status in (Status.AT_BARRIER, Status.AT_MEETING, Status.POLLING)
         self._view.show(item if is_parked else None)
         frames = list(inferior.frames())[is_parked:]
         in_source = (frame for frame in frames if Process.is_kernel_source(frame.find_sal()))
