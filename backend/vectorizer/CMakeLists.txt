@@ -27,6 +27,7 @@ cruller_component(
   widen/Calls.cpp
   widen/Claim.cpp
   widen/Meetings.cpp
+  widen/LongIntegers.cpp
   widen/Memory.cpp
   widen/TileBuilder.cpp
   widen/Transpose.cpp

@@ -88,6 +88,24 @@ std::optional<IndexedAddress> asIndexed(const Value* address, const Shapes& shap
   return found;
 }
 
+bool isHalved(const Value* index, const Shapes& shapes) {
+  auto differs = [&](const Value* v) { return !shapes.isUniform(v); };
+  for (const Instruction* step; (step = dyn_cast<Instruction>(index));) {
+    const Value* doubled;
+    if (match(step, m_CombineOr(m_Shr(m_Value(doubled), m_One()),
+                                m_IDiv(m_Value(doubled), m_SpecificInt(2))))) {
+      SmallPtrSet<const Value*, 16> seen;
+      return mayCountUp(doubled, shapes, seen);
+    }
+    bool passesOn = isa<CastInst, MinMaxIntrinsic>(step) ||
+                    match(step, m_AddLike(m_Value(), m_Value())) ||
+                    match(step, m_And(m_Value(), m_LowBitMask()));
+    if (!passesOn || count_if(step->operands(), differs) != 1) break;
+    index = *find_if(step->operands(), differs);
+  }
+  return false;
+}
+
 Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
   std::optional<IndexedAddress> address = asIndexed(getLoadStorePointerOperand(&access), shapes);
   int64_t size = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
@@ -97,7 +115,13 @@ Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
   if (shapes.trustsIndices() && match(index, m_ZExtOrSExt(m_Value(narrow)))) index = narrow;
   unsigned leastBits = shapes.trustsIndices() ? trustedAddressBits : Shape::allBits;
   SmallPtrSet<const Value*, 16> seen;
+<<<<<<< HEAD
   return index->getType()->getIntegerBitWidth() >= leastBits && mayCountUp(index, shapes, seen)
+=======
+  return index->getType()->getIntegerBitWidth() >= trustedAddressBits &&
+                 (mayCountUp(index, shapes, seen) ||
+                  (isa<LoadInst>(access) && isHalved(index, shapes)))
+>>>>>>> 9774b37 (Vectorise 64-bit high products and uniform divisions, and loads through halved indices)
              ? index
              : nullptr;
 }

@@ -26,9 +26,12 @@ struct IndexedAddress {
 
 std::optional<IndexedAddress> asIndexed(const llvm::Value* address, const Shapes& shapes);
 
+/// Whether an index seems to move on at every second lane, as into an image of half the size.
+bool isHalved(const llvm::Value* index, const Shapes& shapes);
+
 /// For a scattered access: the element index in its address, if that may well turn out to count up
 /// from lane to lane. Clamped and wrapped indices mostly do, and so do many in tables of
-/// neighbours.
+/// neighbours. For a load it may also be a halved one.
 llvm::Value* likelyContiguousIndex(const llvm::Instruction& access, const Shapes& shapes);
 
 /// An address as a constant plus a sum of scaled values.

@@ -67,6 +67,14 @@ Value* PartAddresses::countsUp() {
   return b.CreateIsNull(b.bitsOf(differs));
 }
 
+Value* PartAddresses::countsUpInPairs() {
+  Value* indices = b.vector(likelyIndex, part);
+  Value* steps = b.CreateLShr(b.laneSteps(likelyIndex->getType(), 0, 1), 1);
+  Value* firsts =
+      b.CreateShuffleVector(indices, shuffleMask(lanes, [](unsigned i) { return i % 2; }));
+  return b.CreateIsNull(b.bitsOf(b.CreateICmpNE(indices, b.CreateAdd(firsts, steps))));
+}
+
 SmallVector<Value*> PartAddresses::laneAddresses() {
   Value* safe = nullptr;
   if (b.isMasked()) {

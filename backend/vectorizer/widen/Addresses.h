@@ -19,6 +19,9 @@ public:
   /// Tests at run time whether the likely index counts up in the active lanes.
   llvm::Value* countsUp();
 
+  /// The same for the even lanes and for the odd ones, where all are active.
+  llvm::Value* countsUpInPairs();
+
   /// As opposed to found by that test, for this part alone.
   bool isStrideKnown() const { return trustedStride(b.shapes.of(address)).has_value(); }
 

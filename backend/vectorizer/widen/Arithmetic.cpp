@@ -1,5 +1,6 @@
 #include "vectorizer/widen/Arithmetic.h"
 
+#include "vectorizer/widen/LongIntegers.h"
 #include "vectorizer/widen/Transpose.h"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -111,6 +112,7 @@ std::optional<unsigned> constantIndex(const Instruction& instruction, unsigned o
 } // namespace
 
 Value* widenArithmetic(TileBuilder& b, Instruction& instruction, Part part) {
+  if (Value* wide = widenLongOperation(b, instruction, part)) return wide;
   if (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)))
     return instruction.getType()->getScalarSizeInBits() <= 32 ? widenDivision(b, instruction, part)
                                                               : nullptr;

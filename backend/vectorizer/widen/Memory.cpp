@@ -38,6 +38,7 @@ public:
         pattern(patternOf(instruction, builder.shapes)) {}
 
   Value* loadRecords() {
+    if (likelyIndex && isHalved(likelyIndex, b.shapes)) return loadHalved();
     if (likelyIndex)
       return b.choose(
           countsUp(), [&] { return asFoundContiguous().loadRecords(); },
@@ -183,6 +184,23 @@ private:
     for (auto [lane, value] : enumerate(values))
       result = b.CreateInsertElement(result, value, lane);
     return result;
+  }
+
+  Value* loadHalved() {
+    auto scattered = [&] { return asFoundScattered().loadRecords(); };
+    if (b.isMasked() || lanes < 4) return scattered();
+    auto interleaved = [&] {
+      const unsigned half = lanes / 2 * elements;
+      auto runFrom = [&](unsigned lane) {
+        return load(FixedVectorType::get(element, half), b.at(address, b.lane(part, lane)));
+      };
+      Value* even = runFrom(0);
+      return b.CreateShuffleVector(even, runFrom(1), shuffleMask(2 * half, [&](unsigned i) {
+                                     unsigned lane = i / elements;
+                                     return lane % 2 * half + lane / 2 * elements + i % elements;
+                                   }));
+    };
+    return b.choose(countsUpInPairs(), interleaved, scattered);
   }
 
   Value* loadActiveLanes() {
