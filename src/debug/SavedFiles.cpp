@@ -34,9 +34,18 @@ private:
   pid_t owner_ = getpid();
 };
 
+/// Only a write tells of a full disk, a quota and a read-only file system alike.
+bool hasRoom(const fs::path& folder) {
+  const fs::path probe = folder / "code/probe";
+  const bool fits = !replaceFile(probe, std::string(1 << 18, '\0'));
+  unlink(probe.c_str());
+  return fits;
+}
+
 /// Empty if nothing can be saved.
 fs::path root() {
-  if (const fs::path* cache = cache::directory()) return *cache;
+  static const bool usesCache = cache::directory() && hasRoom(*cache::directory());
+  if (usesCache) return *cache::directory();
   static TemporaryFolder temporary;
   return temporary.path();
 }

@@ -1,5 +1,7 @@
 #include "hostlib/ImageFormats.h"
 
+#include "hostlib/FloatEnvironment.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <CL/cl_half.h>
@@ -175,6 +177,7 @@ const PixelFormat* findPixelFormat(uint32_t order, uint32_t type) {
 }
 
 std::array<std::byte, 16> encodePixel(const PixelFormat& format, const void* color) {
+  const DefaultFloatEnvironment environment;
   std::array<uint32_t, 4> given{};
   std::memcpy(given.data(), color, format.order == CL_DEPTH ? sizeof(float) : sizeof given);
   std::array<uint32_t, 4> words{};

@@ -1,11 +1,11 @@
 #include "hostlib/Printf.h"
 
 #include "binary/PrintfFormat.h"
+#include "hostlib/FloatEnvironment.h"
 
 #include <cruller/Printf.h>
 
 #include <algorithm>
-#include <cfenv>
 #include <clocale>
 #include <cstdio>
 #include <cstring>
@@ -28,15 +28,11 @@ constexpr int longestField = 1 << 20;
 /// While it lives, the C library formats numbers on this thread as in a fresh process.
 class DefaultNumberFormat {
 public:
-  DefaultNumberFormat() { std::fesetround(FE_TONEAREST); }
-  ~DefaultNumberFormat() {
-    std::fesetround(rounding);
-    freelocale(uselocale(locale));
-  }
+  ~DefaultNumberFormat() { freelocale(uselocale(locale)); }
 
 private:
   locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
-  int rounding = std::fegetround();
+  DefaultFloatEnvironment environment;
 };
 
 template <class T>

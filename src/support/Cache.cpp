@@ -167,8 +167,9 @@ void noteAdded(uint64_t bytes) {
   uint64_t limit = blocksOf(uint64_t{settings().cacheMebibytes} << 20), room = limit / 8;
   Descriptor tally = openShared("added", O_WRONLY | O_APPEND);
   std::string marks(blocksOf(bytes), '.');
-  if (::write(tally.get(), marks.data(), marks.size()) >= 0 &&
-      static_cast<uint64_t>(lseek(tally.get(), 0, SEEK_END)) <= room)
+  const uint64_t added = lseek(tally.get(), 0, SEEK_END) + marks.size();
+  if (added <= std::min(room, largestFileSize()) &&
+      ::write(tally.get(), marks.data(), marks.size()) >= 0)
     return;
   [[maybe_unused]] int ignored = ftruncate(tally.get(), 0);
   trimTo(limit - room);

@@ -19,10 +19,7 @@ std::error_code lastError() { return {errno, std::generic_category()}; }
 
 /// Leaves the file's offset alone.
 std::error_code writeAll(const Descriptor& file, std::string_view content) {
-  // Passing this limit would raise SIGXFSZ in the application.
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && content.size() > limit.rlim_cur)
-    return std::make_error_code(std::errc::file_too_large);
+  if (content.size() > largestFileSize()) return std::make_error_code(std::errc::file_too_large);
 
   for (size_t done = 0; done < content.size();) {
     ssize_t count = TEMP_FAILURE_RETRY(
@@ -50,6 +47,12 @@ fs::path findPrefix() {
 const fs::path& prefix = *new fs::path(findPrefix());
 
 } // namespace
+
+Descriptor::Descriptor(int number) : number_(number) {
+  if (number < 0 || number > STDERR_FILENO) return;
+  number_ = fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(number);
+}
 
 Descriptor::~Descriptor() {
   int error = errno;
@@ -79,6 +82,12 @@ std::optional<std::string> readFile(const Descriptor& file) {
 std::optional<std::string> readFile(const fs::path& path) {
   // Opening a FIFO must not wait for a writer.
   return readFile(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)));
+}
+
+uint64_t largestFileSize() {
+  rlimit limit{RLIM_INFINITY};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  return limit.rlim_cur;
 }
 
 std::error_code replaceFile(const fs::path& path, std::string_view content) {

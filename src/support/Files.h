@@ -10,10 +10,11 @@
 
 namespace cruller {
 
-/// Owns a file descriptor, or none if it is negative.
+/// Owns a file descriptor, or none if it is negative. It moves off 0, 1 and 2, which an application
+/// that has closed them may still write to.
 class Descriptor {
 public:
-  explicit Descriptor(int number = -1) : number_(number) {}
+  explicit Descriptor(int number = -1);
   Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
   Descriptor& operator=(Descriptor other) noexcept {
     std::swap(number_, other.number_);
@@ -22,6 +23,8 @@ public:
   ~Descriptor();
 
   int get() const { return number_; }
+  /// Gives it up, without closing it.
+  int release() { return std::exchange(number_, -1); }
   explicit operator bool() const { return number_ >= 0; }
 
 private:
@@ -31,6 +34,9 @@ private:
 /// All of a regular file, whatever its offset. Empty on failure, with errno set.
 std::optional<std::string> readFile(const Descriptor& file);
 std::optional<std::string> readFile(const std::filesystem::path& path);
+
+/// To make a file larger than this would raise SIGXFSZ in the application.
+uint64_t largestFileSize();
 
 /// Makes its folder if needed. Readers in other processes see the old file or the new one, never a
 /// part. The new one is read-only, and private to the user.

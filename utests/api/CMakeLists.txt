@@ -6,6 +6,7 @@ add_executable(
   EventTest.cpp
   Fixture.cpp
   GpuTest.cpp
+  HostStateTest.cpp
   ImageTest.cpp
   KernelTest.cpp
   LanguageTest.cpp

@@ -1,7 +1,11 @@
 """The on-disk cache, as `cruller build` fills it."""
 
 import os
+import signal
 import stat
+import subprocess
+
+import pytest
 
 
 def stored_bytes(cruller):
@@ -93,3 +97,47 @@ def test_a_killed_build_holds_up_no_other(cruller):
         first.kill()
     cruller.write("endless.h", "")
     assert cruller.compiles()
+
+
+@pytest.mark.parametrize("call", ["fchmod", "rename"])
+def test_a_kill_in_mid_write_leaves_no_entry(cruller, call):
+    cruller.write("k.cl")
+    kill = ["strace", "-o", "/dev/null", "-e", f"inject=/^{call}:signal=KILL"]
+    cruller("build", "k.cl", "-o", "k.bin", "-DN=1", before=kill, status=-signal.SIGKILL)
+    draft, = cruller.cache.glob("programs/*")
+    assert draft.name.startswith(".draft")
+    assert cruller.compiles() and not cruller.compiles()
+    cruller("cache", "--clear")
+    assert not draft.exists()
+
+
+@pytest.mark.parametrize("options, prepare, compiles", [
+    ("noexec", "true", 1),
+    ("size=8k", "true", 2),
+    ("ro", "true", 2),
+    ("rw", '"$@" >/dev/null 2>&1 && mount -o remount,ro "$HOME"', 0)],
+    ids=["noexec", "full", "read-only", "read-only once filled"])
+def test_kernels_run_and_debug_with_such_a_home(cruller, options, prepare, compiles):
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*own_mounts, "mount", "-t", "tmpfs", "none", cruller.folder]).returncode:
+        pytest.skip("this process may not mount file systems of its own")
+
+    def twice(*words):
+        script = f'mount -t tmpfs -o {options},mode=700 none "$HOME" && {prepare} && "$@" && "$@"'
+        return cruller(*words, "--", cruller.build_folder / "examples/heat", "32", "1",
+                       before=[*own_mounts, "sh", "-c", script, "sh"], CRULLER_LOG_LEVEL="info",
+                       CRULLER_DEVICES="cpu", TMPDIR=str(cruller.folder))
+
+    output = twice("run")
+    assert (output.count("keeps 100.00%"), output.count("started the compiler")) == (2, compiles)
+    output = twice("debug", "-batch", "-ex", "break flow", "-ex", "run")
+    assert output.count("return 0.2f * (from - to);") == 2
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def test_another_users_cache_is_neither_read_nor_written(cruller):
+    cruller.compiles()
+    before = stored_bytes(cruller)
+    os.chown(cruller.cache, 65534, 65534)
+    assert cruller.compiles() and cruller.compiles("-DN=7")
+    assert stored_bytes(cruller) == before

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/select.h>
+#include <sys/stat.h>
 
 #include <atomic>
 #include <mutex>
@@ -30,11 +31,20 @@ std::string uniquePath(const Descriptor& file) {
   return path + std::to_string(file.get());
 }
 
+std::pair<dev_t, ino_t> identityOf(const Descriptor& file) {
+  struct stat status{};
+  fstat(file.get(), &status);
+  return {status.st_dev, status.st_ino};
+}
+
 } // namespace
 
 Library::~Library() {
   if (handle_) dlclose(handle_);
-  if (memory_) --descriptorsHeld;
+  if (!memory_) return;
+  --descriptorsHeld;
+  // A daemon closes all descriptors, and the number may be that of one of its files by now.
+  if (identityOf(memory_) != identity_) memory_.release();
 }
 
 bool Library::open(const std::string& path, bool alone) {
@@ -58,6 +68,7 @@ void Library::openInMemory(std::string_view file) {
   if (!handle_) fail(CL_OUT_OF_RESOURCES, "cannot load the program's code: {}", dlerror());
   if (!keep) return;
   memory_ = std::move(memory);
+  identity_ = identityOf(memory_);
   ++descriptorsHeld;
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/Files.h"
 
+#include <sys/types.h>
+
 namespace cruller::cpu {
 
 /// A shared object, loaded by the system's loader so that debuggers and profilers know of it.
@@ -28,6 +30,8 @@ private:
 
   void* handle_ = nullptr;
   Descriptor memory_;
+  /// Of that file.
+  std::pair<dev_t, ino_t> identity_;
 };
 
 } // namespace cruller::cpu

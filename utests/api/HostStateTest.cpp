@@ -1,0 +1,87 @@
+// The driver in a process that has set itself up in unusual ways.
+#include "Fixture.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+
+#include <cfenv>
+#include <cmath>
+
+namespace cruller::test {
+namespace {
+
+constexpr const char* five = "kernel void k(global int* o) { *o = 5; }";
+
+void expectToRun(Session& session, const std::string& source) {
+  cl_mem out = session.upload(Ints{0});
+  session.launch(session.makeKernel(source, out), {1});
+  EXPECT_EQ(session.read(out), Ints{5});
+}
+
+TEST(Guest, TakesNoneOfTheStandardStreamsThatADaemonHasClosed) {
+  EXPECT_IN_NEW_PROCESS("", {
+    const int errors = dup(STDERR_FILENO);
+    for (int stream : {0, 1, 2}) close(stream);
+    Session session(findDevice("cpu"));
+    expectToRun(session, five);
+    const bool areClosed = std::ranges::all_of(
+        std::array{0, 1, 2}, [](int stream) { return fcntl(stream, F_GETFD) < 0; });
+    dup2(errors, STDERR_FILENO);
+    EXPECT_TRUE(areClosed);
+  });
+}
+
+TEST(Guest, ClosesNoFileThatHasTakenTheNumberOfOneOfItsOwn) {
+  EXPECT_IN_NEW_PROCESS("", {
+    Session session(findDevice("cpu"));
+    expectToRun(session, five);
+    // As if the application had closed all descriptors, and then opened files.
+    Ints taken;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+      if (read_symlink(entry).string().starts_with("/memfd:"))
+        taken.push_back(dup2(STDERR_FILENO, std::stoi(entry.path().filename())));
+    ASSERT_FALSE(taken.empty());
+    session.close();
+    for (int file : taken) EXPECT_GE(fcntl(file, F_GETFD), 0);
+  });
+}
+
+TEST(Guest, StaysBelowTheLimitOnTheSizeOfFiles) {
+  EXPECT_IN_NEW_PROCESS("", {
+    const std::filesystem::path cache = scratchFolder() / "limited";
+    setenv("CRULLER_CACHE_DIR", cache.c_str(), 1);
+    Session session(findDevice("cpu"));
+    expectToRun(session, five);
+    constexpr rlimit limit{30'000, 30'000};
+    std::filesystem::resize_file(cache / "private/added", limit.rlim_cur);
+    ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &limit), 0);
+    expectToRun(session, std::string(five) + "// Another program.");
+  });
+}
+
+TEST(Guest, RaisesNoFloatingPointExceptionThatTheHostTraps) {
+  EXPECT_IN_NEW_PROCESS("", {
+    Session session(findDevice("cpu"));
+    const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
+    const cl_image_desc shape{.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 1};
+    cl_mem image = session.make(clCreateImage, session.context, 0, &format, &shape, nullptr);
+    cl_mem out = session.upload(std::vector{0.0F});
+    cl_kernel kernel = session.makeKernel("kernel void k(global float* o) { *o = 1 / *o; }", out);
+    const float color[] = {NAN, INFINITY, 1e38F, -1e38F};
+    const size_t origin[3] = {}, region[] = {1, 1, 1};
+    std::array<cl_uchar, 4> pixel{};
+
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+    session.launch(kernel, {1});
+    CHECK_CL(clEnqueueFillImage(session.queue, image, color, origin, region, 0, nullptr, nullptr));
+    CHECK_CL(clEnqueueReadImage(session.queue, image, CL_TRUE, origin, region, 0, 0, pixel.data(),
+                                0, nullptr, nullptr));
+    fedisableexcept(FE_ALL_EXCEPT);
+    EXPECT_THAT(pixel, testing::ElementsAre(0, 255, 255, 0));
+    EXPECT_EQ(session.read<float>(out), std::vector{INFINITY});
+  });
+}
+
+} // namespace
+} // namespace cruller::test
