@@ -6,8 +6,8 @@ namespace cruller::checker {
 namespace {
 
 bool namesPadding(StringRef name) {
-  name = name.ltrim('_').rtrim("_0123456789");
-  return name.equals_insensitive("pad") || name.equals_insensitive("padding");
+  return is_contained({"pad", "padding", "dummy", "reserved", "unused"},
+                      name.ltrim('_').rtrim("_0123456789").lower());
 }
 
 void markMembers(const DICompositeType& type, MutableArrayRef<uint8_t> bytes, NamedPadding named) {

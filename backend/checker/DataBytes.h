@@ -11,7 +11,7 @@ namespace cruller::checker {
 /// Without typedefs and qualifiers.
 const llvm::DIType* underlying(const llvm::DIType* type);
 
-/// What a member with a name like `pad` or `_padding2` is taken for.
+/// What a member with a name like `pad`, `_padding2` or `dummy` is taken for.
 enum class NamedPadding { IsData, IsPadding };
 
 /// For each byte of the type, 1 if it is data and 0 if not. In a union, data is what every member

@@ -71,8 +71,8 @@ std::string heading(const Finding& finding) {
 
 std::string report(Finding finding) {
   std::string name = heading(finding) + ' ' + finding.site;
-  for (const Frame& frame : finding.what.stack)
-    name += fmt::format(" {}:{}", frame.file, frame.line);
+  if (const std::vector<Frame>& stack = finding.what.stack; !stack.empty())
+    name += fmt::format(" {}:{}", stack[0].file, stack[0].line);
 
   // Never destroyed: leaks are noted after static objects are gone.
   static auto& reported = *new std::set<std::string>;
@@ -98,13 +98,20 @@ void countAgain(const std::string& name, uint64_t times) {
   if (times != 0) append({{"name", name}, {"times", times}});
 }
 
+void noteLaunch() {
+  static constinit std::atomic_flag isNoted;
+  if (!isNoted.test_and_set()) append({{"launched", true}});
+}
+
 Summary summarise(const std::filesystem::path& file) {
   std::vector<Finding> all;
   std::map<std::string, size_t> indices;
+  bool hasLaunched = false;
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);) {
     const json record = json::parse(line, nullptr, /*allow_exceptions=*/false);
-    if (record.is_discarded()) continue;
+    hasLaunched |= record.contains("launched");
+    if (!record.contains("name")) continue;
     const auto known = indices.find(record.at("name"));
     if (known != indices.end()) {
       all[known->second].count += record.value("times", uint64_t{1});
@@ -115,8 +122,8 @@ Summary summarise(const std::filesystem::path& file) {
   }
 
   const size_t findings = std::ranges::count(all, false, &Finding::isNote);
-  fmt::print(stderr, "cruller: {} finding{}\n", findings == 0 ? "no" : std::to_string(findings),
-             findings == 1 ? "" : "s");
+  fmt::print(stderr, "cruller: {} finding{}{}\n", findings == 0 ? "no" : std::to_string(findings),
+             findings == 1 ? "" : "s", hasLaunched ? "" : ", but no kernel ran");
   json document{{"version", 1}, {"findings", json::array()}, {"notes", json::array()}};
   for (const Finding& finding : all) {
     document[finding.isNote ? "notes" : "findings"].push_back(finding);

@@ -46,7 +46,7 @@ struct Finding {
   /// A note does not fail the run.
   bool isNote = false;
   uint64_t count = 1;
-  /// Findings of one kind, kernel and site are one. Empty means that the stack is the site.
+  /// Findings of one kind, kernel and site are one. The line is part of the site.
   std::string site;
 };
 
@@ -54,6 +54,8 @@ struct Finding {
 /// for countAgain().
 std::string report(Finding finding);
 void countAgain(const std::string& name, uint64_t times);
+/// So that a run in which no kernel was checked does not pass for a clean one.
+void noteLaunch();
 
 /// Prints the counts of what a run has left in its CRULLER_CHECK_FILE, and returns them as a JSON
 /// document along with the findings.

@@ -37,6 +37,7 @@ Launch::Launch(const checked::Kernel& kernel, std::string name, const abi::Launc
     }
   }
   addHistories();
+  noteLaunch();
 }
 
 void Launch::bindArgument(size_t index, abi::MemoryArgument argument) {

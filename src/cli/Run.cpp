@@ -33,7 +33,16 @@ int execute(const std::vector<std::string>& command) {
 }
 
 int runToItsEnd(const std::vector<std::string>& command) {
-  const pid_t child = fork();
+  // These come to this process alone, as from a time limit. They wait until they can be passed on.
+  sigset_t endings{}, before;
+  for (int ending : {SIGTERM, SIGHUP}) sigaddset(&endings, ending);
+  sigprocmask(SIG_BLOCK, &endings, &before);
+  static pid_t child;
+  child = fork();
+  if (child > 0)
+    for (int ending : {SIGTERM, SIGHUP})
+      std::signal(ending, [](int signal) { kill(child, signal); });
+  sigprocmask(SIG_SETMASK, &before, nullptr);
   if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
   if (child == 0) _exit(execute(command));
   // Ctrl-C ends the application, and what it has left is still read.

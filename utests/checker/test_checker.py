@@ -122,7 +122,13 @@ def test_leak_is_a_note(host):
 
 
 def test_status_of_the_application_comes_first(check):
-    assert check("sh", "-c", "exit 7")[0].returncode == 7
+    result, _ = check("sh", "-c", "exit 7")
+    assert (result.returncode, result.stderr) == (7, "cruller: no findings, but no kernel ran\n")
+
+
+def test_a_time_limit_ends_the_application_and_not_the_summary(check):
+    result, report = check("sh", "-c", "kill $PPID; exec sleep 200")
+    assert (result.returncode, report["findings"]) == (128 + 15, [])
 
 
 def test_debugger_stops_at_the_line(cruller):
