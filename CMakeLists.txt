@@ -17,3 +17,7 @@ add_subdirectory(src)
 add_subdirectory(bench)
 add_subdirectory(examples)
 add_subdirectory(utests)
+
+# All that is installed.
+add_custom_target(product DEPENDS cruller_driver cruller-cc cruller-command heat)
+include(cmake/Package.cmake)

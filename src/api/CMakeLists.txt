@@ -42,3 +42,6 @@ cruller_separate_symbols(cruller_driver)
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/cruller.icd
      CONTENT "$<TARGET_FILE:cruller_driver>\n")
+
+install(TARGETS cruller_driver DESTINATION lib)
+install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libcruller.symbols DESTINATION lib)

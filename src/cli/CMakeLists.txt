@@ -6,10 +6,12 @@ cruller_runtime_component(
   Build.cpp
   Cache.cpp
   Check.cpp
+  Completion.cpp
   Debug.cpp
   Doctor.cpp
   Gpus.cpp
   Inspect.cpp
+  Manual.cpp
   Run.cpp
   SelfTest.cpp
   Trace.cpp
@@ -21,3 +23,15 @@ target_compile_definitions(cruller-command PRIVATE CRULLER_VERSION="${PROJECT_VE
 # CLI11 is slow to optimise, and parses one short command line.
 target_compile_options(cruller-command PRIVATE -O0)
 target_link_libraries(cruller-command PRIVATE cruller_cli)
+install(TARGETS cruller-command DESTINATION bin)
+
+# Keeps what a subcommand prints as a file of the installation.
+function(cruller_install_output subcommand folder name)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  set(file ${PROJECT_BINARY_DIR}/${folder}/${name})
+  add_custom_command(TARGET cruller-command POST_BUILD BYPRODUCTS ${file} VERBATIM
+                     COMMAND cruller-command ${subcommand} > ${file})
+  install(FILES ${file} DESTINATION ${folder})
+endfunction()
+cruller_install_output(manual share/man/man1 cruller.1)
+cruller_install_output(completion share/bash-completion/completions cruller)

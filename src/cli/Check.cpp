@@ -9,7 +9,8 @@
 
 namespace cruller::cli {
 
-int runChecker(const std::string& jsonPath, const std::vector<std::string>& command) {
+int runChecker(const std::string& jsonName, const std::vector<std::string>& command) {
+  const std::string jsonPath = ownFileName(jsonName);
   auto writeJson = [&](const std::string& text) {
     if (!jsonPath.empty() && !(std::ofstream(jsonPath) << text << std::flush))
       throw std::system_error(errno, std::generic_category(), "cannot write " + jsonPath);

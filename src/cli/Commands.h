@@ -52,7 +52,7 @@ int debug(const DebugArguments& arguments);
 /// Runs the command, and prints its time per kernel.
 int trace(const std::string& output, const std::vector<std::string>& command);
 /// Runs the command under the checker. Findings turn a status of 0 into 1.
-int runChecker(const std::string& jsonPath, const std::vector<std::string>& command);
+int runChecker(const std::string& jsonName, const std::vector<std::string>& command);
 int build(const BuildArguments& arguments);
 int inspect(const std::string& path, bool asJson);
 int showCache();

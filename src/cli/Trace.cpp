@@ -57,7 +57,7 @@ void printTotals(const std::vector<Total>& totals) {
 
 int trace(const std::string& output, const std::vector<std::string>& command) {
   // The application may change its folder.
-  const std::filesystem::path path = std::filesystem::absolute(withProcessId(output));
+  const std::filesystem::path path = std::filesystem::absolute(ownFileName(output));
   if (!(std::ofstream(path) << "[\n" << std::flush))
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   setenv("CRULLER_TRACE_FILE", path.c_str(), 1);

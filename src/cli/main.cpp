@@ -1,7 +1,9 @@
 // The command line of `cruller`. Only this file knows CLI11.
 #include "cli/Commands.h"
+#include "cli/Syntax.h"
 #include "support/Log.h"
 #include "support/Settings.h"
+#include "support/Text.h"
 
 #include <CLI/CLI.hpp>
 
@@ -69,21 +71,28 @@ void addCheck(CLI::App& app, Action& action) {
         cli::selectCruller("cpu");
         return cli::runChecker(*json, *words);
       });
-  command->add_option("--json", *json, "Write the findings to this file too")->type_name("FILE");
+  command
+      ->add_option("--json", *json,
+                   "Write the findings to this file too; %r stands for the MPI rank")
+      ->type_name("FILE");
   command->add_option("APP", *words, "The program and its arguments, after --")->required();
   command->positionals_at_end();
 }
 
 void addTrace(CLI::App& app, Action& action) {
   auto application = std::make_shared<Application>();
-  auto output = std::make_shared<std::string>("cruller-trace.json");
+  auto output =
+      std::make_shared<std::string>(mpiRank() ? "cruller-trace-%r.json" : "cruller-trace.json");
   auto* command =
       addCommand(app, action, "trace", "Run a program, and write a timeline for Perfetto", [=] {
         cli::selectCruller(application->device);
         return cli::trace(*output, application->command);
       });
-  command->add_option("-o,--output", *output, "The file to write; %p stands for a process id")
-      ->capture_default_str();
+  command
+      ->add_option("-o,--output", *output,
+                   "The file to write, in place of cruller-trace.json; %p stands for a process id, "
+                   "and %r for the MPI rank")
+      ->type_name("FILE");
   addApplication(*command, *application);
 }
 
@@ -94,8 +103,9 @@ void addBuild(CLI::App& app, Action& action) {
     return cli::build(*arguments);
   });
   command->add_option("FILE", arguments->input, "OpenCL C source")->required();
-  command->add_option("-o,--output", arguments->output, "The binary to write");
-  command->add_option("--target", arguments->target, "host, x86-64, x86-64-v2..4, or sm_NN");
+  command->add_option("-o,--output", arguments->output, "The binary to write")->type_name("FILE");
+  command->add_option("--target", arguments->target, "host, x86-64, x86-64-v2..4, or sm_NN")
+      ->type_name("NAME");
   command->add_flag("--object", arguments->compileOnly, "Compile only, for clLinkProgram");
   command->add_flag("--explain", arguments->explain, "Print what the optimiser did");
   command->allow_extras()->footer("Options of clBuildProgram, such as -DN=4, may follow FILE.");
@@ -118,10 +128,44 @@ void addCache(CLI::App& app, Action& action) {
   })->add_flag("--clear", *clear, "Delete all of it");
 }
 
+cli::OptionSyntax syntaxOf(const CLI::Option& option) {
+  cli::OptionSyntax syntax{.description = option.get_description()};
+  for (const std::string& name : option.get_snames()) syntax.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) syntax.names.push_back("--" + name);
+  // A set of choices shows only there, as in TEXT:{cpu,cuda}.
+  const std::string type = option.get_type_name();
+  syntax.value = option.get_positional() ? option.get_name(true) : type;
+  if (const size_t open = type.find('{'); open != type.npos) {
+    const std::string list = type.substr(open + 1, type.find('}') - open - 1);
+    for (std::string_view choice : split(list, ',')) syntax.choices.emplace_back(choice);
+  }
+  return syntax;
+}
+
+cli::Syntax syntaxOf(const CLI::App& app) {
+  cli::Syntax syntax{app.version(), app.get_description()};
+  for (const CLI::App* command : app.get_subcommands({})) {
+    auto& added = syntax.commands.emplace_back(
+        cli::CommandSyntax{command->get_name(), command->get_description(), command->get_footer()});
+    for (const CLI::Option* option : command->get_options())
+      if (option != command->get_help_ptr()) added.options.push_back(syntaxOf(*option));
+    added.runsApplication = command->get_option_no_throw("APP") != nullptr;
+  }
+  return syntax;
+}
+
+void addText(CLI::App& app, Action& action, const char* name, const char* description,
+             const std::function<std::string()>& text) {
+  addCommand(app, action, name, description, [=] {
+    fmt::print("{}", text());
+    return EXIT_SUCCESS;
+  });
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
-  CLI::App app("Cruller: the OpenCL driver that you can debug", "cruller");
+  CLI::App app("Run, debug, check and trace OpenCL programs", "cruller");
   app.set_version_flag("--version", "Cruller " CRULLER_VERSION);
   app.require_subcommand(1)->failure_message(CLI::FailureMessage::help);
   std::vector<std::string> words(argv + 1, argv + argc), debuggerOptions;
@@ -136,10 +180,11 @@ int main(int argc, char** argv) {
   addInspect(app, action);
   addCommand(app, action, "doctor", "Say what is installed and usable, and why not", cli::doctor);
   addCache(app, action);
-  addCommand(app, action, "settings", "List the CRULLER_* environment variables", [] {
-    fmt::print("{}", settingsReference());
-    return EXIT_SUCCESS;
-  });
+  addText(app, action, "settings", "List the CRULLER_* environment variables", settingsReference);
+  addText(app, action, "manual", "Print the manual page, in roff",
+          [&] { return cli::manualPage(syntaxOf(app)); });
+  addText(app, action, "completion", "Print the completion script for bash",
+          [&] { return cli::bashCompletion(syntaxOf(app)); });
   try {
     app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {

@@ -5,3 +5,4 @@ file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(script IN LISTS scripts)
   configure_file(${script} ${PROJECT_BINARY_DIR}/share/cruller/${script} COPYONLY)
 endforeach()
+install(DIRECTORY gdb DESTINATION share/cruller PATTERN __pycache__ EXCLUDE)

@@ -1,11 +1,14 @@
 #include "support/Log.h"
 
+#include "support/Files.h"
 #include "support/Settings.h"
 
 #define SPDLOG_FMT_EXTERNAL
 #define SPDLOG_PREVENT_CHILD_FD
 #include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
+
+#include <fcntl.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -27,8 +30,9 @@ std::FILE* destination = nullptr;
 
 std::FILE* openDestination() {
   if (settings().logFile.empty()) return stderr;
-  std::string path = withProcessId(settings().logFile);
-  if (std::FILE* file = std::fopen(path.c_str(), "ae")) return file;
+  std::string path = ownFileName(settings().logFile);
+  if (Descriptor file{open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)})
+    return fdopen(file.release(), "a");
   std::fprintf(stderr, "cruller: cannot open the log file %s: %s\n", path.c_str(),
                std::strerror(errno));
   return stderr;

@@ -84,10 +84,20 @@ const Settings& settings() {
   return *instance;
 }
 
-std::string withProcessId(std::string_view pattern) {
+const char* mpiRank() {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"})
+    if (const char* rank = secure_getenv(variable)) return rank;
+  return nullptr;
+}
+
+std::string ownFileName(std::string_view pattern) {
   std::string name(pattern);
-  for (size_t at = 0; (at = name.find("%p", at)) != std::string::npos;)
-    name.replace(at, 2, std::to_string(getpid()));
+  auto replace = [&](std::string_view mark, const std::string& text) {
+    for (size_t at = 0; (at = name.find(mark, at)) != std::string::npos; at += text.size())
+      name.replace(at, mark.size(), text);
+  };
+  replace("%p", std::to_string(getpid()));
+  replace("%r", mpiRank() ? mpiRank() : "0");
   return name;
 }
 

@@ -20,8 +20,11 @@ struct Settings {
 /// holds.
 const Settings& settings();
 
-/// A file name from a setting, with each `%p` replaced by the process id.
-std::string withProcessId(std::string_view pattern);
+/// As the launcher of an MPI job has put it into the environment. Null outside of one.
+const char* mpiRank();
+
+/// The name with each `%p` replaced by the process id, and each `%r` by the MPI rank, or else 0.
+std::string ownFileName(std::string_view pattern);
 
 /// The reference page, in Markdown.
 std::string settingsReference();

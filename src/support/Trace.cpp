@@ -1,5 +1,6 @@
 #include "support/Trace.h"
 
+#include "support/Files.h"
 #include "support/Settings.h"
 #include "support/Thread.h"
 
@@ -43,8 +44,9 @@ void label(const char* what, Track track, std::string_view name) {
 
 void start() {
   if (settings().traceFile.empty() || enabled()) return;
-  const std::string path = withProcessId(settings().traceFile);
-  detail::file = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  const std::string path = ownFileName(settings().traceFile);
+  detail::file =
+      Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)).release();
   if (!enabled())
     return log::announce(
         log::Level::Warning, log::Category::Api,

@@ -15,3 +15,7 @@ set_tests_properties(clients.example PROPERTIES PASS_REGULAR_EXPRESSION
 
 set_tests_properties(${tests} clients.example PROPERTIES ENVIRONMENT
                                                          XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+add_test(NAME clients.mpi COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
+                                  ${CMAKE_CURRENT_SOURCE_DIR}/test_mpi.py)
+set_tests_properties(clients.mpi PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})

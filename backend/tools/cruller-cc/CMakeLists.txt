@@ -25,3 +25,5 @@ target_link_libraries(cruller-cc PRIVATE cruller_compiler ${clang_archives} ${ll
 # It starts for every build, in the environment of any application: with nothing to load and
 # relocate that is quick, and no library path can break it.
 target_link_options(cruller-cc PRIVATE -static)
+
+install(TARGETS cruller-cc DESTINATION bin)
