@@ -115,13 +115,9 @@ Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
   if (shapes.trustsIndices() && match(index, m_ZExtOrSExt(m_Value(narrow)))) index = narrow;
   unsigned leastBits = shapes.trustsIndices() ? trustedAddressBits : Shape::allBits;
   SmallPtrSet<const Value*, 16> seen;
-<<<<<<< HEAD
-  return index->getType()->getIntegerBitWidth() >= leastBits && mayCountUp(index, shapes, seen)
-=======
-  return index->getType()->getIntegerBitWidth() >= trustedAddressBits &&
+  return index->getType()->getIntegerBitWidth() >= leastBits &&
                  (mayCountUp(index, shapes, seen) ||
                   (isa<LoadInst>(access) && isHalved(index, shapes)))
->>>>>>> 9774b37 (Vectorise 64-bit high products and uniform divisions, and loads through halved indices)
              ? index
              : nullptr;
 }
