@@ -37,14 +37,20 @@ void append(const json& record) {
     log::announce(log::Level::Error, log::Category::Debugger, "cannot write a finding to " + path);
 }
 
+/// As for the compiler, a line ends in LF, CR or both.
 std::string sourceLine(const Frame& frame) {
-  std::ifstream file(frame.file);
-  std::string text;
-  for (uint64_t line = 0; line < frame.line; ++line)
-    if (!std::getline(file, text)) return {};
+  if (frame.line == 0) return {};
+  const std::string content = readFile(frame.file).value_or("");
+  size_t start = 0;
+  for (uint64_t line = 1; line < frame.line; ++line) {
+    start = content.find_first_of("\r\n", start);
+    if (start == content.npos) return {};
+    start += content.compare(start, 2, "\r\n") == 0 ? 2 : 1;
+  }
+  std::string text = content.substr(start, content.find_first_of("\r\n", start) - start);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   text.erase(0, text.find_first_not_of(" \t"));
-  text.erase(text.find_last_not_of(" \t\r") + 1);
+  text.erase(text.find_last_not_of(" \t") + 1);
   return text;
 }
 

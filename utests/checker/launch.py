@@ -39,7 +39,7 @@ def main(path, *names):
     context = cl.Context(cl.get_platforms()[0].get_devices())
     queue = cl.CommandQueue(context)
     # Past PyOpenCL's own cache, which would add to the source.
-    program = cl._cl._Program(context, Path(path).read_text())
+    program = cl._cl._Program(context, Path(path).read_bytes().decode())
     program.build(b"-w -cl-kernel-arg-info")
     for name in names or program.get_info(cl.program_info.KERNEL_NAMES).split(";"):
         kernel = cl.Kernel(program, name)

@@ -87,6 +87,15 @@ def test_details(bugs):
     assert only(report, "unset_buffer")["object"] == "out"
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_lines_are_quoted_however_they_end(check, tmp_path, end):
+    lines = ["\ufeff// Größe", "kernel void k(global int* out) {", "\tout[64] = 1; // é", "}"]
+    source = tmp_path / "my kernel.cl"
+    source.write_bytes(end.join(lines).encode())
+    frame, = only(check(*PYTHON, HERE / "launch.py", source)[1], "k")["what"]["stack"]
+    assert (frame["line"], frame["text"]) == (3, "out[64] = 1; // é")
+
+
 def test_tricky_kernels_are_clean(check):
     result, report = check(*PYTHON, HERE / "launch.py", HERE / "tricky.cl")
     assert (result.returncode, report["findings"]) == (0, []), result.stderr
