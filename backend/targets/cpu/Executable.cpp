@@ -62,12 +62,10 @@ std::string fastObject(const targets::Job& job, TargetMachine& machine, ArrayRef
   return generateObject("fast", module, machine, job);
 }
 
-std::unique_ptr<TargetMachine> retarget(const targets::Job& job, CodeGenOptLevel level) {
-  auto machine = createMachine(job.info.target, level);
-  targets::retarget(job.module, *machine);
+void retarget(const targets::Job& job, const TargetMachine& machine) {
+  targets::retarget(job.module, machine);
   job.module.setPICLevel(PICLevel::BigPIC);
   job.checkpoint("retargeted", job.module, nullptr);
-  return machine;
 }
 
 std::string link(std::vector<std::string> objects, TargetMachine& machine,
@@ -80,19 +78,19 @@ std::string link(std::vector<std::string> objects, TargetMachine& machine,
 
 } // namespace
 
-std::string buildExecutable(const targets::Job& job) {
-  Module& module = job.module;
-  auto machine = retarget(job, CodeGenOptLevel::Default);
-  std::unique_ptr<Module> plain = job.info.debug ? cloneSharingVariables(module) : nullptr;
+std::string buildExecutable(const targets::Job& job, TargetMachine& machine) {
+  retarget(job, machine);
+  std::unique_ptr<Module> plain = job.info.debug ? cloneSharingVariables(job.module) : nullptr;
   // First, because the plain form may use the sizes that it finds.
-  std::vector<std::string> objects = compileInParts(job, *machine, fastObject);
+  std::vector<std::string> objects = compileInParts(job, machine, fastObject);
   if (plain) objects.push_back(plainObject(*plain, job));
-  return link(std::move(objects), *machine, job);
+  return link(std::move(objects), machine, job);
 }
 
 std::string buildExecutable(const targets::Job& job, StringRef stage, CodeGenOptLevel level,
                             function_ref<void(TargetMachine&)> buildForm) {
-  auto machine = retarget(job, level);
+  auto machine = createMachine(job.info.target, level);
+  retarget(job, *machine);
   buildForm(*machine);
   return link({generateObject(stage, job.module, *machine, job)}, *machine, job);
 }

@@ -8,8 +8,9 @@
 
 namespace cruller::cpu {
 
-/// Its stages are "retargeted", "plain" for a -debug build, "fast" and "linked".
-std::string buildExecutable(const targets::Job& job);
+/// Takes the result of prepareMachine. Its stages are "retargeted", "fast", "plain" for a -debug
+/// build, and "linked".
+std::string buildExecutable(const targets::Job& job, llvm::TargetMachine& machine);
 
 /// The same with one other form alone, whose stage has this name.
 std::string buildExecutable(const targets::Job& job, llvm::StringRef stage,

@@ -1,8 +1,11 @@
 #include "targets/cpu/Machine.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+#include <llvm/InitializePasses.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/PassRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
@@ -61,6 +64,16 @@ std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeG
       TargetRegistry::lookupTarget(triple, error)
           ->createTargetMachine(triple, tuning, featuresOf(target, tuning), options, Reloc::PIC_,
                                 CodeModel::Small, level));
+}
+
+std::unique_ptr<TargetMachine> prepareMachine(const binary::Target& target) {
+  auto machine = createMachine(target, CodeGenOptLevel::Default);
+  LLVMContext context;
+  Module module("", context);
+  machine->getSubtargetImpl(*Function::Create(FunctionType::get(Type::getVoidTy(context), false),
+                                              Function::ExternalLinkage, "", module));
+  initializeCodeGen(*PassRegistry::getPassRegistry());
+  return machine;
 }
 
 vectorizer::VectorUnit vectorUnitOf(const TargetMachine& machine) {

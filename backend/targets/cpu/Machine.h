@@ -14,6 +14,10 @@ namespace cruller::cpu {
 std::unique_ptr<llvm::TargetMachine> createMachine(const binary::Target& target,
                                                    llvm::CodeGenOptLevel level);
 
+/// That of the fast form, with the tables filled in that LLVM makes on first use. This takes about
+/// as long as the front end does for a small program, and may run beside it.
+std::unique_ptr<llvm::TargetMachine> prepareMachine(const binary::Target& target);
+
 vectorizer::VectorUnit vectorUnitOf(const llvm::TargetMachine& machine);
 
 } // namespace cruller::cpu

@@ -12,13 +12,17 @@
 #include "passes/SubGroups.h"
 #include "targets/common/Errors.h"
 #include "targets/cpu/Executable.h"
+#include "targets/cpu/Machine.h"
 #include "targets/nvptx/Executable.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/BuryPointer.h>
+
+#include <future>
 
 using namespace llvm;
 
@@ -45,6 +49,9 @@ public:
              .target = request_.device.target,
              .kind = outputKind(),
              .debug = options_.debug};
+    if (info_.kind == ProgramKind::Executable && !request_.checked &&
+        info_.target.architecture != binary::Architecture::Nvptx)
+      cpuMachine_ = std::async(cpu::prepareMachine, info_.target).share();
     request_.source ? compileSource() : linkInputs();
     checkpoint("source", *module_, nullptr);
 
@@ -61,8 +68,14 @@ public:
       std::string ptx = nvptx::buildExecutable(job);
       return binary::writeBinary({}, info_, {bitcode, ptx});
     }
-    std::string sharedObject = request_.checked ? buildChecked(job) : cpu::buildExecutable(job);
+    std::string sharedObject =
+        request_.checked ? buildChecked(job) : cpu::buildExecutable(job, *cpuMachine_.get());
     return binary::writeBinary(std::move(sharedObject), info_, {bitcode});
+  }
+
+  /// A failed build must not end the process under a thread that is still at work.
+  void waitForThreads() const {
+    if (cpuMachine_.valid()) cpuMachine_.wait();
   }
 
 private:
@@ -128,6 +141,7 @@ private:
   binary::CompileResult& result_;
   unsigned threads_;
   targets::Checkpoint observe_;
+  std::shared_future<std::unique_ptr<TargetMachine>> cpuMachine_;
   LLVMContext context_;
   std::unique_ptr<Module> module_;
   binary::ProgramInfo info_;
@@ -141,6 +155,7 @@ binary::CompileResult compile(const binary::CompileRequest& request, unsigned th
   try {
     auto* compilation = new Compilation(request, result, threads, observe);
     BuryPointer(compilation);
+    scope_exit wait([&] { compilation->waitForThreads(); });
     result.binary = compilation->run();
   } catch (const BuildFailed&) {
   } catch (const binary::InvalidOptions& error) {
