@@ -213,7 +213,10 @@ std::string generateKernel(Dice& dice, const std::string& name, bool subGroups) 
   std::string result = scope.places[0].text;
   result.replace(result.find('#'), 1, "0");
   scope.jumps = {{format("{} ^= hash; return;", result), true, scope.sharing}};
-  if (shape.barriers || dice.percent(30)) statements.add(scope, dice.between(6, 18));
+  // Much of what the vectoriser assumes ends at a kernel's first store or loop, so most are short.
+  const int brevity = dice.pick({1, 2, 4, 4, 6, 6});
+  if (shape.barriers || dice.percent(30 / brevity))
+    statements.add(scope, dice.between(6, 18) / brevity);
 
   // No barrier follows, so from here on each work-item may return when it likes.
   scope.converged = false;
@@ -221,7 +224,7 @@ std::string generateKernel(Dice& dice, const std::string& name, bool subGroups) 
   if (dice.percent(50))
     statements.line(
         format("if ({} >= n) {{ {} }}", dice.pick({"x", "i"}), scope.jumps[0].statement));
-  statements.add(scope, shape.barriers ? 2 : dice.between(4, 16));
+  statements.add(scope, shape.barriers ? 2 / brevity : dice.between(6, 16) / brevity);
   statements.observe(scope, frame.scope.places.size());
   statements.line(format("{} ^= hash;", result));
   return format("\n{}{}{} {{\n{}\n{}}}\n", statements.helpers(), launches, signature,
