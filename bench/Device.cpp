@@ -45,6 +45,11 @@ Device::Device(const std::string& platform, cl_device_type type) {
   throw std::runtime_error("no OpenCL device of that type on a platform named '" + platform + "'");
 }
 
+bool Device::hasExtension(const std::string& name) const {
+  return (text(clGetDeviceInfo, _id, CL_DEVICE_EXTENSIONS) + ' ').find(name + ' ') !=
+         std::string::npos;
+}
+
 Queue Device::makeQueue() const { return Queue(create(clCreateCommandQueue, context(), _id, 0)); }
 
 Memory Device::makeBuffer(size_t size) const {

@@ -50,6 +50,8 @@ public:
     return value;
   }
 
+  bool hasExtension(const std::string& name) const;
+
   Queue makeQueue() const;
   Memory makeBuffer(size_t size) const;
   Program build(const std::string& source, const std::string& options = "") const;

@@ -23,12 +23,14 @@ std::string readFile(const std::string& path) {
 
 } // namespace
 
-bool addWorkload(const char* name, void (*describe)(Run&)) {
-  benchmarks().push_back({name, "kernels", [=](const Device& device, const Options& options) {
-                            Run run(device, options, name);
-                            describe(run);
-                            return run.finish();
-                          }});
+bool addWorkload(const char* name, std::string_view group, void (*describe)(Run&)) {
+  benchmarks().push_back(
+      {name, std::string(group), [=](const Device& device, const Options& options) {
+         Run run(device, options, name);
+         if (group == subGroupWorkloads) run.requireSubGroups();
+         describe(run);
+         return run.finish();
+       }});
   return true;
 }
 
@@ -38,6 +40,12 @@ Run::Run(const Device& device, const Options& options, std::string name)
 void Run::requireDoubles() const {
   if (!_device.info<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG))
     throw Skipped{"the device has no double precision"};
+}
+
+void Run::requireSubGroups() {
+  if (!_device.hasExtension("cl_khr_subgroup_ballot"))
+    throw Skipped{"the device has no sub-groups"};
+  _buildOptions = "-cl-std=CL3.0";
 }
 
 Array<uint8_t> Run::image(int width, int height) {
@@ -76,7 +84,7 @@ void Run::readInto(cl_mem memory, void* destination, size_t size) const {
 
 void Run::build() {
   std::string source = readFile(_options.kernelFolder + "/" + _name + ".cl");
-  _secondsToResult += secondsTaken([&] { _program = _device.build(source); });
+  _secondsToResult += secondsTaken([&] { _program = _device.build(source, _buildOptions); });
   if (!_options.binaryFolder.empty())
     std::ofstream(_options.binaryFolder + "/" + _name + ".bin") << binaryOf(_program);
 }

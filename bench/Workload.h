@@ -57,6 +57,7 @@ public:
   int edge(int length) const { return length * int(std::lround(std::cbrt(_options.scale))); }
 
   void requireDoubles() const;
+  void requireSubGroups();
 
   /// From `low` up to but not including `high`. The same on every run.
   template <class T>
@@ -174,6 +175,7 @@ private:
   const Device& _device;
   const Options& _options;
   std::string _name;
+  std::string _buildOptions;
   Program _program;
   std::vector<Buffer> _buffers;
   std::vector<Memory> _images;
@@ -183,7 +185,9 @@ private:
   uint64_t _random = 1;
 };
 
-bool addWorkload(const char* name, void (*describe)(Run&));
+inline constexpr std::string_view subGroupWorkloads = "sub-groups";
+
+bool addWorkload(const char* name, std::string_view group, void (*describe)(Run&));
 
 /// The sum of term(i) for i from `first` up to but not including `last`.
 template <class Term>
@@ -195,7 +199,10 @@ double sum(int first, int last, Term term) {
 
 } // namespace bench
 
-#define WORKLOAD(name)                                                                             \
+#define WORKLOAD(name) WORKLOAD_IN("kernels", name)
+/// OpenCL C 3.0, for devices with sub-groups and work-group collectives.
+#define SUB_GROUP_WORKLOAD(name) WORKLOAD_IN(bench::subGroupWorkloads, name)
+#define WORKLOAD_IN(group, name)                                                                   \
   static void name(bench::Run& run);                                                               \
-  [[maybe_unused]] static const bool name##Added = bench::addWorkload(#name, name);                \
+  [[maybe_unused]] static const bool name##Added = bench::addWorkload(#name, group, name);         \
   static void name(bench::Run& run)

@@ -13,7 +13,7 @@ from .measure import Comparison
 from .results import Results, ratios
 
 ROOT = Path(__file__).resolve().parents[2]
-EVERYTHING = ["kernels", "builds", "process", "launches", "transfers"]
+EVERYTHING = ["kernels", "sub-groups", "builds", "process", "launches", "transfers"]
 APPLICATIONS = ["applications"]
 
 

@@ -24,7 +24,7 @@ class Driver:
         """The driver at each setting that may be its best for this group of benchmarks."""
         if self.name != "pocl":
             return [self]
-        if group == "kernels":
+        if group in ("kernels", "sub-groups"):
             return [self, replace(self, settings={"POCL_WORK_GROUP_METHOD": "cbs"})]
         return [self, replace(self, settings={"POCL_DEVICES": "basic"})]
 

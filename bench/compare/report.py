@@ -7,6 +7,7 @@ Table = list[list[str]]
 
 TITLES = {
     "kernels": "Kernels",
+    "sub-groups": "Sub-groups and collectives",
     "first build": "Cold build, a process's first program",
     "later builds": "Cold build, later programs",
     "process time": "Whole process with a warm cache, time",
