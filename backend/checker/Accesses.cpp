@@ -97,6 +97,8 @@ void Accesses::redirect(Instruction& access, unsigned operand, Type* type, Align
       access.isAtomic() ? nullptr : directShadow(pointer, builder_.getInt64(size), alignment);
   if (!shadow) {
     if (isStrongerThanMonotonic(ordering)) traits |= checked::Ordered;
+    if (access.isAtomic() && getAtomicSyncScopeID(&access) != SyncScope::System)
+      traits |= checked::WithinGroup;
     const auto [object, address] = placeOf(access, pointer, builder_.getInt64(size), traits);
     Value* places =
         emitter_.hook(traits & checked::Atomic ? "atomic" : "load",

@@ -67,6 +67,8 @@ enum Trait : uint8_t {
   Partial = 16,
   /// A loop around it could be waiting for another work-item.
   Polls = 32,
+  /// An atomic access whose scope does not reach other work-groups.
+  WithinGroup = 64,
 };
 
 /// Travels in one register.

@@ -110,6 +110,8 @@ void Worker::reportRace(const Attempt& attempt, Stamp other, bool otherWrites) {
     }
     const bool isLocal = attempt.object->variable->space == Space::Local;
     std::string why = "in another work-group";
+    if (attempt.access.traits & checked::WithinGroup && other.isAtomic)
+      why += ", which this atomic's memory scope does not reach";
     if (items.contains(other))
       why = isCopy ? "that has not been waited for"
                    : fmt::format("that no barrier with CLK_{}_MEM_FENCE has followed",

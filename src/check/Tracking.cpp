@@ -43,7 +43,9 @@ template <bool Writes>
             std::min(access.site, Stamp::unknownSite)};
   bool hasRaced = false;
   auto compare = [&](Stamp other, bool otherWrites) __attribute__((always_inline)) {
-    if (order.race(other, now) && !hasRaced) [[unlikely]]
+    Stamp own = now;
+    if (access.traits & checked::WithinGroup) own.isAtomic = order.group.contains(other);
+    if (order.race(other, own) && !hasRaced) [[unlikely]]
       hasRaced =
           confirmRace(item, {item, &object, offset, size, access}, other, otherWrites, value);
   };

@@ -1,4 +1,4 @@
-"""Kernels on shared virtual memory. Those named bad_* have a bug each."""
+"""Kernels of OpenCL C 3.0 on shared virtual memory. Those named bad_* have a bug each."""
 
 import numpy as np
 import pyopencl as cl
@@ -14,6 +14,13 @@ kernel void through_holder(global Holder* holder) { put(holder->data, G, 2); }
 kernel void bad_through_holder(global Holder* holder) { put(holder->data, G + 1, 2); }
 kernel void bad_race(global Holder* holder) { put(holder->data, G / 2, G); }
 kernel void bad_null(global Holder* holder) { put(holder->data, G, 3); }
+
+#define COUNT(p, scope) atomic_fetch_add_explicit(p, 1, memory_order_relaxed, memory_scope_##scope)
+kernel void scoped(global atomic_int* p) {
+  COUNT(p, device);
+  COUNT(p + 1 + get_group_id(0), work_group);
+}
+kernel void bad_scope(global atomic_int* p) { COUNT(p, work_group); }
 """
 
 context = cl.Context(cl.get_platforms()[0].get_devices(cl.device_type.CPU))
@@ -41,6 +48,8 @@ for data in cl.fsvm_empty(context, 64, np.int32), np.zeros(64, np.int32):
     assert (data == 2).all()
 
 data = cl.fsvm_empty(context, 64, np.int32)
+run("scoped", data)
+run("bad_scope", data)
 run("bad_from_the_middle", data[32:])
 run("bad_through_holder", holder_of(data.ctypes.data))
 run("bad_race", holder_of(data.ctypes.data))

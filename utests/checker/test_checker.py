@@ -112,12 +112,14 @@ def test_host_findings(host):
                      ("unordered-commands", "bad_two_queues")]
 
 
-def test_shared_virtual_memory_is_bounded_by_its_allocations(check):
+def test_shared_virtual_memory_and_atomic_scopes(check):
     result, report = check(*PYTHON, HERE / "shared.py")
     assert "Traceback" not in result.stderr
     assert sorted((finding["kernel"], finding["kind"]) for finding in report["findings"]) == [
         ("bad_from_the_middle", "out-of-bounds"), ("bad_null", "out-of-bounds"),
-        ("bad_race", "data-race"), ("bad_through_holder", "out-of-bounds")]
+        ("bad_race", "data-race"), ("bad_scope", "data-race"),
+        ("bad_through_holder", "out-of-bounds")]
+    assert "memory scope" in only(report, "bad_scope")["related"][0]["message"]
     assert only(report, "bad_through_holder")["objectSize"] == 256
 
 
