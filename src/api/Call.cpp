@@ -21,6 +21,12 @@ cl_int detail::reportError(const char* function) {
   return code;
 }
 
+void detail::refuseHandle(cl_int code, const void* handle, const char* typeName,
+                          bool seemsDestroyed) {
+  fail(code, "{} is not a valid {}{}", handle, typeName,
+       seemsDestroyed ? ", and seems to have been released" : "");
+}
+
 void detail::countReference(const char* typeName, int change) {
   if (check::enabled()) check::countReference(typeName, change);
 }

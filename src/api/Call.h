@@ -26,6 +26,9 @@ private:
 /// Reports the exception being handled, and returns its code.
 [[gnu::cold]] cl_int reportError(const char* function);
 
+[[noreturn, gnu::cold]] void refuseHandle(cl_int code, const void* handle, const char* typeName,
+                                          bool seemsDestroyed);
+
 /// Tells the checker, if it is on, of a reference that the application gains or gives up.
 void countReference(const char* typeName, int change);
 
@@ -76,8 +79,9 @@ bool isValid(const H* handle) {
 /// another type.
 template <class H>
 typename H::Class& get(H* handle, cl_int invalid = H::invalid) {
-  require(isValid(handle), invalid, "{} is not a valid {}", static_cast<const void*>(handle),
-          H::typeName);
+  if (!isValid(handle)) [[unlikely]]
+    detail::refuseHandle(invalid, handle, H::typeName,
+                         handle && handle->tag == core::Tag::Destroyed);
   auto& object = static_cast<typename H::Class&>(*handle);
   if constexpr (std::is_same_v<H, _cl_context>) {
     if (!detail::calledContext) detail::calledContext = &object;

@@ -57,6 +57,7 @@ struct Setting {
     H* handle = nullptr;
     if (value) std::memcpy(&handle, value, sizeof handle);
     if (!handle) return nullptr;
+    check(handle->tag != core::Tag::Destroyed, H::invalid, "arg_value seems to have been released");
     check(api::isValid(handle) && &api::get(handle).context() == &kernel.context(), H::invalid,
           "arg_value is not an object of that kind in the kernel's context");
     return &api::get(handle);

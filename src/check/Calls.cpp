@@ -31,12 +31,20 @@ void countReference(std::string_view typeName, int change) {
 void callFailed(const char* function, cl_int code, const std::string& message) {
   // That is how programs and loaders find out what there is.
   if (code == CL_DEVICE_NOT_FOUND) return;
-  const bool isReleased =
-      (code == CL_INVALID_KERNEL_ARGS && message.find("released") != message.npos);
+  const bool isReleased = (code == CL_INVALID_KERNEL_ARGS || code == CL_INVALID_MEM_OBJECT) &&
+                          message.find("released") != message.npos;
   report({.kind = isReleased ? "released-buffer" : "failed-call",
           .what = {message},
           .isNote = std::string_view(function).starts_with("clGet") && code == CL_INVALID_VALUE,
           .site = fmt::format("{} {}", function, code)});
+}
+
+void usedAfterRelease(std::string_view command) {
+  report({.kind = "released-buffer",
+          .what = {fmt::format("{} is enqueued with a memory object that has been released, and "
+                               "that only an earlier command or a view keeps alive",
+                               command)},
+          .site = std::string(command)});
 }
 
 } // namespace cruller::check

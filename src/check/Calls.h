@@ -9,6 +9,9 @@ namespace cruller::check {
 
 void callFailed(const char* function, cl_int code, const std::string& message);
 
+/// A command uses a memory object that lives on, but to which the application has no reference.
+void usedAfterRelease(std::string_view command);
+
 /// What is left when the process ends is noted. `typeName` is a literal, such as "cl_mem".
 void countReference(std::string_view typeName, int change);
 

@@ -1,6 +1,7 @@
 #include "core/Memory.h"
 
 #include "check/Host.h"
+#include "check/Quarantine.h"
 #include "support/Log.h"
 
 #include <algorithm>
@@ -27,6 +28,10 @@ Memory::~Memory() {
   if (check::enabled()) check::destroyed(this);
   *weak_ = nullptr;
   destructorCallbacks_.run();
+}
+
+void Memory::operator delete(void* storage) {
+  check::enabled() ? check::quarantine(storage) : ::operator delete(storage);
 }
 
 void* Memory::hostPointer() const {

@@ -30,6 +30,7 @@ public:
   };
 
   ~Memory() override;
+  static void operator delete(void* storage);
 
   virtual cl_mem_object_type type() const = 0;
   bool isBuffer() const { return type() == CL_MEM_OBJECT_BUFFER; }

@@ -1,5 +1,6 @@
 #include "core/Scheduler.h"
 
+#include "check/Calls.h"
 #include "check/Host.h"
 #include "core/CommandTrace.h"
 #include "support/Log.h"
@@ -54,7 +55,12 @@ void Scheduler::submit(Command& command, std::span<Event* const> waitList, bool 
                                  queue.isInOrder() || command.waitsForAll(),
                                  queue.isInOrder() || type == CL_COMMAND_BARRIER,
                                  {waitList.begin(), waitList.end()}};
-    for (const Command::Use& use : command.uses_) submission.memories.push_back(use.memory.get());
+    for (const Command::Use& use : command.uses_) {
+      submission.memories.push_back(use.memory.get());
+      // Shared virtual memory has no handle.
+      if (use.memory->referenceCount() == 0 && !use.memory->liesInSharedMemory())
+        check::usedAfterRelease(command.name());
+    }
     check::submitted(submission);
   }
   CRULLER_LOG(Info, Queue, "command {} ({} {}) enters {}, and waits for {} events",

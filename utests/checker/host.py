@@ -5,8 +5,8 @@ import ctypes
 import numpy as np
 import pyopencl as cl
 
-NAMES = ("bad_two_queues bad_out_of_order bad_transfer bad_mapped bad_released by_event by_finish "
-         "by_barrier by_user_event in_halves unmapped from_binary").split()
+NAMES = ("bad_two_queues bad_out_of_order bad_transfer bad_mapped bad_released bad_kept_alive "
+         "by_event by_finish by_barrier by_user_event in_halves unmapped from_binary").split()
 SOURCE = "".join(f"kernel void {name}(global int* p) {{ p[get_global_id(0)] = 1; }}\n"
                  for name in NAMES)
 
@@ -59,6 +59,21 @@ for failing in (lambda: cl.enqueue_nd_range_kernel(first, stale, (64,), None),
     except cl.Error:
         pass
 
+buffer, gate = fresh(), cl.UserEvent(context)
+run("unmapped", first, buffer, after=[gate])
+stale = cl.Kernel(program, "bad_kept_alive")
+stale.set_arg(0, buffer)
+buffer.release()
+cl.enqueue_nd_range_kernel(first, stale, (64,), None)
+gate.set_status(cl.command_execution_status.COMPLETE)
+
+# New buffers would take the place of a released one.
+opencl = ctypes.CDLL("libOpenCL.so.1")
+handle = ctypes.c_void_p(fresh().int_ptr)
+other, others = cl.Kernel(program, "unmapped"), [fresh() for _ in range(20)]
+assert opencl.clSetKernelArg(ctypes.c_void_p(other.int_ptr), 0, ctypes.c_size_t(8),
+                             ctypes.byref(handle)) == cl.status_code.INVALID_MEM_OBJECT
+
 buffer = fresh()
 run("by_event", second, buffer, after=[run("by_event", first, buffer)])
 
@@ -89,6 +104,5 @@ program = cl._cl._Program(context, context.devices, binaries)
 program.build(b"")
 run("from_binary", first, buffer, 65).wait()
 
-opencl = ctypes.CDLL("libOpenCL.so.1")
 opencl.clRetainMemObject(ctypes.c_void_p(buffer.int_ptr))
 opencl.clRetainKernel(ctypes.c_void_p(stale.int_ptr))

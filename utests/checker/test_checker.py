@@ -106,7 +106,8 @@ def test_host_findings(host):
     found = sorted((finding["kind"], re.search(r"bad_\w+|absent|$", finding["what"]["message"])[0])
                    for finding in host["findings"])
     assert found == [("failed-call", "absent"), ("mapped-buffer", "bad_mapped"),
-                     ("out-of-bounds", ""), ("released-buffer", "bad_released"),
+                     ("out-of-bounds", ""), ("released-buffer", ""),
+                     ("released-buffer", "bad_kept_alive"), ("released-buffer", "bad_released"),
                      ("unordered-commands", "bad_out_of_order"),
                      ("unordered-commands", "bad_transfer"),
                      ("unordered-commands", "bad_two_queues")]
