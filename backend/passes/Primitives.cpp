@@ -27,6 +27,7 @@ constexpr StringLiteral names[] = {"global_id",
                                    "max_sub_group_size",
                                    "sub_group_id",
                                    "sub_group_local_id",
+                                   "sub_group_size",
                                    "active_lanes",
                                    "ballot",
                                    "shuffle32",
@@ -42,6 +43,7 @@ FunctionType* typeOf(LLVMContext& context, Primitive primitive) {
   switch (primitive) {
   case Primitive::WorkDim:
   case Primitive::MaxSubGroupSize:
+  case Primitive::SubGroupSize:
   case Primitive::ActiveLanes: return FunctionType::get(uint, false);
   case Primitive::PrintfBuffer:
   case Primitive::Enqueuer: return FunctionType::get(PointerType::get(context, Global), false);

@@ -35,6 +35,7 @@ enum class Primitive {
   // size_t (void): the local linear id divided by that, and the remainder, which is the *lane*.
   SubGroupId,
   SubGroupLocalId,
+  SubGroupSize, ///< uint (void): of this one. Only the CPU's forms see it: see prepareSubGroups().
 
   // The *meetings*, which the active work-items of a sub-group run together. `members` has a bit
   // for each lane that is to take part; a target that knows which are active may ignore it.

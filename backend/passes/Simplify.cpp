@@ -42,6 +42,7 @@ std::optional<ConstantRange> rangeOf(const Instruction& call, const binary::Kern
   case Primitive::EnqueuedLocalSize: return between(required ? largest() : 1, largest());
   case Primitive::MaxSubGroupSize: return between(kernel.subGroupSize, kernel.subGroupSize);
   case Primitive::SubGroupLocalId: return between(0, kernel.subGroupSize - 1);
+  case Primitive::SubGroupSize: return between(1, kernel.subGroupSize);
   case Primitive::SubGroupId: return between(0, abi::maxWorkGroupSize / kernel.subGroupSize - 1);
   default: return std::nullopt;
   }
@@ -93,6 +94,17 @@ uint64_t sizeOfIndexedArray(const Instruction& instruction, const Loop& loop) {
   return array ? array->getAllocationSize(array->getDataLayout()).value_or(TypeSize::getZero()) : 0;
 }
 
+/// As in a butterfly, each of whose steps is a cheap permutation once its distance is a constant.
+bool shufflesByDistance(const Instruction& instruction, const Loop& loop) {
+  if (!isShuffle(primitiveOf(&instruction))) return false;
+  auto* source = dyn_cast<BinaryOperator>(instruction.getOperand(2));
+  return source && !loop.isLoopInvariant(source) && any_of(source->operands(), [](Value* operand) {
+           Value* id;
+           return match(operand, m_TruncOrSelf(m_Value(id))) &&
+                  primitiveOf(id) == Primitive::SubGroupLocalId;
+         });
+}
+
 /// A long loop over a large array gains little, since the array stays in memory anyway, and would
 /// take most of the build's time.
 bool isWorthUnrolling(unsigned trips, uint64_t instructions, uint64_t arrayBytes) {
@@ -102,24 +114,26 @@ bool isWorthUnrolling(unsigned trips, uint64_t instructions, uint64_t arrayBytes
 }
 
 /// Asks for the unrolling that frees a private array, and against that which copies a barrier,
-/// since each copy would start a region. Returns whether any loop indexes a private array.
+/// since each copy would start a region. Returns whether it asked for any.
 bool adviseUnrolling(Function& function, Optimizer& optimizer) {
   FunctionAnalysisManager& analyses = optimizer.analyses();
   auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   bool found = false;
   for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-    bool waits = false;
+    bool waits = false, shuffles = false;
     uint64_t size = 0, arrayBytes = 0;
     for (BasicBlock* block : loop->blocks())
       for (Instruction& instruction : *block) {
         arrayBytes = std::max(arrayBytes, sizeOfIndexedArray(instruction, *loop));
         waits |= primitiveOf(&instruction) == Primitive::Barrier;
+        shuffles |= shufflesByDistance(instruction, *loop);
         ++size;
       }
 
     if (waits) {
       loop->setLoopAlreadyUnrolled();
-    } else if (arrayBytes != 0 && isWorthUnrolling(evolution.getSmallConstantTripCount(loop), size, arrayBytes)) {
+    } else if ((arrayBytes != 0 || shuffles) &&
+               isWorthUnrolling(evolution.getSmallConstantTripCount(loop), size, arrayBytes)) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
       found = true;
     }
@@ -141,18 +155,21 @@ void simplifyIds(Function& function, const binary::KernelInfo& kernel, Optimizer
   restoreGlobalIds(function, kernel.uniformGroups);
 }
 
+void unrollShortLoops(Function& function, Optimizer& optimizer) {
+  // Unrolling one loop may fix the bounds of those that were inside it.
+  for (unsigned round = 0; round < mostUnrollRounds; ++round) {
+    if (!adviseUnrolling(function, optimizer) && round > 0) break;
+    optimizer.run(function,
+                  "loop(loop-deletion,loop-unroll-full),simplifycfg,sroa,early-cse,loop-simplify");
+  }
+}
+
 void simplifyKernel(Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer) {
   simplifyIds(function, kernel, optimizer);
   if (hasLoops(function)) {
     optimizer.run(function,
                   "loop-mssa(loop-instsimplify,loop-rotate,licm),simplifycfg,loop-simplify");
-    // Unrolling one loop may fix the bounds of those that were inside it.
-    for (unsigned round = 0; round < mostUnrollRounds; ++round) {
-      if (!adviseUnrolling(function, optimizer) && round > 0) break;
-      optimizer.run(
-          function,
-          "loop(loop-deletion,loop-unroll-full),simplifycfg,sroa,early-cse,loop-simplify");
-    }
+    unrollShortLoops(function, optimizer);
   }
   optimizer.run(function, "instcombine<no-verify-fixpoint>,sroa");
   // Pointers that lay in private arrays have only now come to light.

@@ -13,6 +13,10 @@ void simplifyKernel(llvm::Function& function, const binary::KernelInfo& kernel,
 /// The first step of that: what is known of the work-item's ids and sizes goes into the code.
 void simplifyIds(llvm::Function& function, const binary::KernelInfo& kernel, Optimizer& optimizer);
 
+/// The second: loops of few iterations become straight code, above all where that frees a private
+/// array or fixes the pattern of a shuffle.
+void unrollShortLoops(llvm::Function& function, Optimizer& optimizer);
+
 /// Takes loads and stores out of loops, and drops repeated ones.
 void simplifyMemory(llvm::Function& function, Optimizer& optimizer);
 

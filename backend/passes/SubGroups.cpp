@@ -58,6 +58,7 @@ void prepareSubGroups(Module& module, binary::ProgramInfo& info) {
     if (primitiveOf(function) == Primitive::CollectiveMemory)
       defineCollectiveMemory(function,
                              (isGpu ? largestGpuGroup : abi::maxWorkGroupSize) / smallest);
+  if (isGpu) for_each(module, lowerSubGroupSize);
   keepLoopsConverged(module);
 }
 
@@ -70,7 +71,24 @@ Value* emitLocalLinearId(IRBuilderBase& builder) {
   return id;
 }
 
+void lowerSubGroupSize(Function& function) {
+  for (Instruction& call : make_early_inc_range(instructions(function))) {
+    if (primitiveOf(&call) != Primitive::SubGroupSize) continue;
+    IRBuilder<> builder(&call);
+    auto narrow = [&](Primitive primitive, unsigned dimension = 0) {
+      return builder.CreateTrunc(emit(builder, primitive, dimension), call.getType());
+    };
+    Value *most = narrow(Primitive::MaxSubGroupSize), *items = narrow(Primitive::LocalSize, 0);
+    for (unsigned dimension : {1, 2})
+      items = builder.CreateMul(items, narrow(Primitive::LocalSize, dimension));
+    Value* left = builder.CreateSub(items, builder.CreateMul(narrow(Primitive::SubGroupId), most));
+    call.replaceAllUsesWith(builder.CreateBinaryIntrinsic(Intrinsic::umin, most, left));
+    call.eraseFromParent();
+  }
+}
+
 void lowerSubGroupIds(Function& function) {
+  lowerSubGroupSize(function);
   for (Instruction& call : make_early_inc_range(instructions(function))) {
     std::optional<Primitive> primitive = primitiveOf(&call);
     if (primitive != Primitive::SubGroupId && primitive != Primitive::SubGroupLocalId) continue;

@@ -8,12 +8,16 @@
 namespace cruller::passes {
 
 /// Takes a program with its built-ins linked in. Leaves each kernel its subGroupSize, the
-/// collectives a `local` variable, and loops that keep their sub-groups converged.
+/// collectives a `local` variable, and loops that keep their sub-groups converged. For a GPU it
+/// lowers SubGroupSize.
 void prepareSubGroups(llvm::Module& module, binary::ProgramInfo& info);
 
 llvm::Value* emitLocalLinearId(llvm::IRBuilderBase& builder);
 
-/// Computes SubGroupId and SubGroupLocalId from the local ids and MaxSubGroupSize.
+/// Computes SubGroupSize from SubGroupId.
+void lowerSubGroupSize(llvm::Function& function);
+
+/// Computes SubGroupSize, SubGroupId and SubGroupLocalId from the local ids and MaxSubGroupSize.
 void lowerSubGroupIds(llvm::Function& function);
 
 } // namespace cruller::passes

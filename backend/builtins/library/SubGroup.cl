@@ -2,7 +2,7 @@
 #include "SubGroup.h"
 
 BUILTIN uint get_max_sub_group_size(void) { return laneCount(); }
-BUILTIN uint get_sub_group_size(void) { return subGroupSize(); }
+BUILTIN uint get_sub_group_size(void) { return __cruller_sub_group_size(); }
 BUILTIN uint get_sub_group_id(void) { return __cruller_sub_group_id(); }
 BUILTIN uint get_sub_group_local_id(void) { return ownLane(); }
 BUILTIN uint get_num_sub_groups(void) { return subGroupsIn(localLinearSize()); }

@@ -5,9 +5,10 @@
 // only parts before its first barrier.
 #include "Collective.h"
 
-HELPER uint partCount(void) { return subGroupsIn(localLinearSize()); }
 HELPER local T* parts(void) { return (local T*)__cruller_collective_memory(); }
-HELPER local T* results(void) { return (local T*)(__cruller_collective_memory() + partCount()); }
+HELPER local T* resultsAfter(uint count) {
+  return (local T*)(__cruller_collective_memory() + count);
+}
 
 COLLECTIVE HELPER T broadcast(T x, bool isSource) {
   if (isSource) parts()[0] = x;
@@ -30,36 +31,40 @@ COLLECTIVE BUILTIN T work_group_broadcast(T x, size_t i, size_t j, size_t k) {
 
 /// `part` is the same for a whole sub-group.
 COLLECTIVE HELPER T reduceParts(Operation operation, T part) {
+  uint count = subGroupsIn(localLinearSize());
+  local T* results = resultsAfter(count);
   parts()[__cruller_sub_group_id()] = part;
   __cruller_barrier();
   if (__cruller_sub_group_id() == 0) {
     T sum = identityOf(operation);
-    for (uint first = 0; first < partCount(); first += laneCount())
-      if (first + ownLane() < partCount()) sum = apply(operation, sum, parts()[first + ownLane()]);
-    results()[0] = reduce(operation, presentLanes(), sum);
+    for (uint first = 0; first < count; first += laneCount())
+      if (first + ownLane() < count) sum = apply(operation, sum, parts()[first + ownLane()]);
+    results[0] = reduce(operation, presentLanes(), sum);
   }
   __cruller_barrier();
-  return results()[0];
+  return results[0];
 }
 
 /// What the sub-groups before this one add up to.
 COLLECTIVE HELPER T scanParts(Operation operation, T part) {
+  uint count = subGroupsIn(localLinearSize());
+  local T* results = resultsAfter(count);
   parts()[__cruller_sub_group_id()] = part;
   __cruller_barrier();
   if (__cruller_sub_group_id() == 0) {
     uint members = presentLanes();
     T carry = identityOf(operation);
-    for (uint first = 0; first < partCount(); first += laneCount()) {
+    for (uint first = 0; first < count; first += laneCount()) {
       uint i = first + ownLane();
-      T x = i < partCount() ? parts()[i] : identityOf(operation);
+      T x = i < count ? parts()[i] : identityOf(operation);
       T inclusive = scanInclusive(operation, members, x);
       T before = apply(operation, carry, withoutOwn(operation, members, x, inclusive));
-      if (i < partCount()) results()[i] = before;
+      if (i < count) results[i] = before;
       carry = apply(operation, carry, fromLane(members, inclusive, lastOf(members)));
     }
   }
   __cruller_barrier();
-  return results()[__cruller_sub_group_id()];
+  return results[__cruller_sub_group_id()];
 }
 
 COLLECTIVE HELPER T scanGroup(Operation operation, T x, bool isExclusive) {

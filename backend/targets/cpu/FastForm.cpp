@@ -152,8 +152,9 @@ private:
       limits = limitsFor(*usualSize);
     else // Groups are mostly 16 by 16, or a multiple of 64 long.
       limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
+    // Groups that are made for sub-groups are often one row high.
     if (plan.storage.subGroupSize != 0)
-      limits = {plan.storage.subGroupSize, hasRows ? limits.rows : 1, true};
+      limits = {plan.storage.subGroupSize, hasRows && usualSize ? limits.rows : 1, true};
   }
 
   /// Tiles that divide the group, but no narrower than a vector that it nearly fills.

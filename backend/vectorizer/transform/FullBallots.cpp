@@ -1,6 +1,7 @@
 #include "vectorizer/transform/FullBallots.h"
 
 #include "passes/Primitives.h"
+#include "passes/Simplify.h"
 #include "vectorizer/analysis/Shapes.h"
 #include "vectorizer/transform/Prepare.h"
 
@@ -23,6 +24,19 @@ bool asksForActiveLanes(const Instruction& call) {
 } // namespace
 
 void foldFullBallots(Function& function, passes::Optimizer& optimizer, unsigned subGroupSize) {
+  bool askedForSize = false;
+  for (Instruction& call : make_early_inc_range(instructions(function)))
+    if (passes::primitiveOf(&call) == Primitive::SubGroupSize) {
+      call.replaceAllUsesWith(ConstantInt::get(call.getType(), subGroupSize));
+      call.eraseFromParent();
+      askedForSize = true;
+    }
+  if (askedForSize) {
+    optimizer.run(function, "instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify");
+    passes::unrollShortLoops(function, optimizer);
+    prepare(function, optimizer);
+  }
+
   if (none_of(instructions(function), asksForActiveLanes)) return;
   BlockOrder order(function);
   Shapes shapes(order, Axis::lanes(0));

@@ -1,5 +1,6 @@
-// Takes code for full sub-groups. Leaves it knowing that all lanes are active where none has
-// branched off, and so without the slow paths of reductions and scans.
+// Takes code for full sub-groups. Leaves it knowing their size, and that all lanes are active where
+// none has branched off. So loops over lanes unroll, and reductions and scans lose their slow
+// paths.
 #pragma once
 
 #include "passes/Optimizer.h"

@@ -143,9 +143,13 @@ RegionCode compileForSubGroups(Function& region, passes::Optimizer& optimizer,
     optimizer.run(inRows, "early-cse");
     vectorizer::prepare(inRows, optimizer);
     addInterior(inRows, code, optimizer, vectorizer, limits);
+    passes::lowerSubGroupSize(inRows);
+    deriveSubGroupId(inRows, limits.width);
+    optimizer.run(inRows, "early-cse");
     code.general = vectorizer.forAnyTile(inRows, limits);
   }
 
+  passes::lowerSubGroupSize(region);
   deriveLocalIds(region, storage);
   optimizer.run(region, "dce");
   if (!obstacle) {
