@@ -32,7 +32,7 @@ void replaceCalls(Function& function, function_ref<Value*(Instruction&, Primitiv
 }
 
 /// For sub-groups that lie within rows. The difference of two strided ids is seen to be uniform.
-void deriveSubGroupId(Function& region, unsigned size) {
+void deriveSubGroupId(Function& region, unsigned size, passes::Optimizer& optimizer) {
   IRBuilder<> builder(&region.getEntryBlock().front());
   Value* linear = passes::emitLocalLinearId(builder);
   Value* first = builder.CreateNUWSub(linear, emit(builder, Primitive::SubGroupLocalId));
@@ -40,6 +40,8 @@ void deriveSubGroupId(Function& region, unsigned size) {
   replaceCalls(region, [&](Instruction&, Primitive primitive) {
     return primitive == Primitive::SubGroupId ? id : nullptr;
   });
+  optimizer.run(region, "early-cse");
+  vectorizer::prepare(region, optimizer);
 }
 
 /// For sub-groups that may wrap into the next row. Vectors divide short integers fastest.
@@ -139,13 +141,11 @@ RegionCode compileForSubGroups(Function& region, passes::Optimizer& optimizer,
   if (!waits) {
     ValueToValueMapTy copies;
     Function& inRows = *CloneFunction(&region, copies);
-    deriveSubGroupId(inRows, limits.width);
-    optimizer.run(inRows, "early-cse");
-    vectorizer::prepare(inRows, optimizer);
+    deriveSubGroupId(inRows, limits.width, optimizer);
     addInterior(inRows, code, optimizer, vectorizer, limits);
+    // The interior version knows that its sub-groups are full. The general one works it out.
     passes::lowerSubGroupSize(inRows);
-    deriveSubGroupId(inRows, limits.width);
-    optimizer.run(inRows, "early-cse");
+    deriveSubGroupId(inRows, limits.width, optimizer);
     code.general = vectorizer.forAnyTile(inRows, limits);
   }
 
