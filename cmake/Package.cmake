@@ -18,7 +18,7 @@ install(CODE [[
   string(REGEX REPLACE "^/usr/?$" "" root "${prefix}")
   set(icd "${root}/etc/OpenCL/vendors/cruller.icd")
   message(STATUS "Installing: $ENV{DESTDIR}${icd}")
-  file(CONFIGURE OUTPUT "$ENV{DESTDIR}${icd}" CONTENT "@prefix@/lib/libcruller.so\n" @ONLY)
+  file(WRITE "$ENV{DESTDIR}${icd}" "${prefix}/lib/libcruller.so\n")
   file(CHMOD "$ENV{DESTDIR}${icd}" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
   list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd}")
 ]])
