@@ -96,7 +96,11 @@ void Accesses::redirect(Instruction& access, unsigned operand, Type* type, Align
   Value* shadow =
       access.isAtomic() ? nullptr : directShadow(pointer, builder_.getInt64(size), alignment);
   if (!shadow) {
-    if (isStrongerThanMonotonic(ordering)) traits |= checked::Ordered;
+    if (isReleaseOrStronger(ordering)) traits |= checked::Releases;
+    // OpenCL C 1.2 has only relaxed updates and volatile reads, and its idioms leave that fence
+    // out.
+    if (ordering != AtomicOrdering::Monotonic || !isa<LoadInst>(access))
+      traits |= checked::Acquires;
     if (access.isAtomic() && getAtomicSyncScopeID(&access) != SyncScope::System)
       traits |= checked::WithinGroup;
     const auto [object, address] = placeOf(access, pointer, builder_.getInt64(size), traits);

@@ -61,14 +61,16 @@ enum Trait : uint8_t {
   Reads = 1,
   Writes = 2,
   Atomic = 4,
-  /// An atomic access that acquires or releases.
-  Ordered = 8,
+  /// An atomic write that needs no fence before it.
+  Releases = 8,
   /// Either half of an assignment to some elements of a vector, which passes the others through.
   Partial = 16,
   /// A loop around it could be waiting for another work-item.
   Polls = 32,
   /// An atomic access whose scope does not reach other work-groups.
   WithinGroup = 64,
+  /// An atomic read that needs no fence after it.
+  Acquires = 128,
 };
 
 /// Travels in one register.

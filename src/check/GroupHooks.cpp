@@ -6,6 +6,7 @@ namespace cruller::check::hooks {
 void barrier(Item& item, uint32_t site, uint32_t fences) {
   item.worker->arrive(item, site, fences);
   item.worker->wait(item, Worker::Wait::Barrier);
+  item.acquired = item.polled = item.worker->polled;
 }
 
 void meet(Item& item, uint32_t site, abi::Meeting* meeting, uint32_t members, uint32_t fences) {
@@ -13,9 +14,13 @@ void meet(Item& item, uint32_t site, abi::Meeting* meeting, uint32_t members, ui
   item.worker->wait(item, Worker::Wait::Meeting);
   if (const uint32_t absent = members & ~item.met) item.worker->reportAbsence(item, site, absent);
   item.worker->passSubGroupBarrier(item, fences);
+  item.acquired = item.polled = item.worker->polled;
 }
 
-void fence(Item& item) { item.hasFenced = item.worker->hasFenced = true; }
+void fence(Item& item) {
+  item.hasFenced = item.worker->hasFenced = true;
+  item.acquired = item.polled;
+}
 
 /// No work-item may count on which part of a copy is its own to make, so all of it is made in the
 /// name of an extra one.

@@ -150,7 +150,8 @@ std::span<Item> Worker::beginGroup(uint64_t group) {
   items = {static_cast<uint32_t>(group * launch.numbersPerGroup),
            static_cast<uint32_t>(launch.numbersPerGroup)};
   epochs[0] = subEpochs[0] = subEpochs[1] = fences_ = 0;
-  hasFenced = hasAcquired = hasAcquiredGlobally = hasReleasedWithin = hasDiverged_ = false;
+  polled = Reach::None;
+  hasFenced = hasReleasedWithin = hasDiverged_ = false;
   first_ = {};
   if (!pointers.empty()) pointers.clear();
   forgetLocalAccesses();

@@ -96,6 +96,9 @@ private:
 
 class Worker;
 
+/// Whose releases an atomic read may have seen.
+enum class Reach : uint8_t { None, Group, Device };
+
 struct Item : checked::Item {
   Worker* worker = nullptr;
   /// As in a Stamp.
@@ -104,6 +107,9 @@ struct Item : checked::Item {
   uint32_t actingAs = 0;
   uint32_t polls = 0;
   bool hasFenced = false;
+  /// Of the atomic reads whose results it has used, and of those that order what follows.
+  Reach polled = Reach::None;
+  Reach acquired = Reach::None;
   /// A hash of its async copies since the last barrier, and the site of the last one.
   uint64_t copies = 0;
   uint32_t copySite = 0;
@@ -170,7 +176,7 @@ public:
 
   // Each of these counts a fault, and reports the first at its site.
   [[gnu::cold]] void reportAccess(Fault fault, const Attempt& attempt);
-  [[gnu::cold]] void reportRace(const Attempt& attempt, Stamp other, bool otherWrites);
+  [[gnu::cold]] void reportRace(const Attempt& attempt, Stamp other, Deed deed);
   [[gnu::cold]] void reportUninitialised(const Item& item, uint32_t site, uint8_t origin,
                                          checked::Sink sink);
   [[gnu::cold]] void reportSubscript(const Attempt& attempt, int64_t index, uint64_t length);
@@ -188,9 +194,7 @@ public:
   uint32_t subEpochs[2] = {};
   /// By any work-item.
   bool hasFenced = false;
-  /// A work-item has used what an atomic read returned, from any memory and from global memory.
-  bool hasAcquired = false;
-  bool hasAcquiredGlobally = false;
+  Reach polled = Reach::None;
   /// An atomic write has followed a work-item's own fence, which can order two of this group.
   bool hasReleasedWithin = false;
   /// Where pointers in memory came from. Null for one that came from two objects.

@@ -10,6 +10,9 @@ namespace {
 using checked::Sink;
 using checked::Space;
 
+/// A work-item that polls lets the others run after this many reads.
+constexpr uint32_t pollsPerTurn = 256;
+
 bool isBuffer(const Object& object) {
   return object.variable->space == Space::Global || object.variable->space == Space::Constant;
 }
@@ -67,6 +70,26 @@ void checkCopied(Item& item, uint32_t site, const Object& target, uint64_t offse
       return item.worker->reportUninitialised(item, site, shadow[i], Sink::Output);
 }
 
+/// An atomic access that writes.
+Places update(Item& item, Object* object, std::byte* address, Access access) {
+  Worker& worker = *item.worker;
+  object = admit(item, object, address, access.size, access);
+  if (!object) return {std::memset(worker.scratch, 0, access.size), zeros};
+  if (SharedObject* shared = tracked(*object)) {
+    trackWrite(item, *shared, address, access.size, access, nullptr);
+    release(item, *shared, access);
+  }
+
+  uint8_t* shadow = shadowOf(*object, address);
+  if (!shadow || areZero(shadow, access.size)) return {address, zeros};
+  if (access.traits & checked::Reads) {
+    if (!isBuffer(*object)) return {address, shadow};
+    worker.reportUninitialised(item, access.site, object->variable->origin, Sink::Output);
+  }
+  std::memset(shadow, 0, access.size);
+  return {address, zeros};
+}
+
 } // namespace
 
 Places load(Item& item, Object* object, std::byte* address, Access access) {
@@ -92,28 +115,14 @@ void store(Item& item, Object* object, std::byte* address, Access access, const 
 }
 
 Places atomic(Item& item, Object* object, std::byte* address, Access access) {
-  Worker& worker = *item.worker;
   if (!object) object = findObject(item, address, access.size);
-  if (object && !isPrivate(*object) && access.traits & checked::Polls)
-    acquire(item, static_cast<SharedObject&>(*object));
-  if (!(access.traits & checked::Writes)) return load(item, object, address, access);
-
-  object = admit(item, object, address, access.size, access);
-  if (!object) return {std::memset(worker.scratch, 0, access.size), zeros};
-  if (SharedObject* shared = tracked(*object)) {
-    trackWrite(item, *shared, address, access.size, access, nullptr);
-    if (access.traits & checked::Ordered) fence(item);
-    release(item, *shared);
-  }
-
-  uint8_t* shadow = shadowOf(*object, address);
-  if (!shadow || areZero(shadow, access.size)) return {address, zeros};
-  if (access.traits & checked::Reads) {
-    if (!isBuffer(*object)) return {address, shadow};
-    worker.reportUninitialised(item, access.site, object->variable->origin, Sink::Output);
-  }
-  std::memset(shadow, 0, access.size);
-  return {address, zeros};
+  const bool polls = access.traits & checked::Polls && object && !isPrivate(*object);
+  if (polls && ++item.polls % pollsPerTurn == 0) item.worker->wait(item, Worker::Wait::Poll);
+  const Places places = access.traits & checked::Writes ? update(item, object, address, access)
+                                                        : load(item, object, address, access);
+  // Only now, since it puts nothing before itself.
+  if (polls) acquire(item, static_cast<SharedObject&>(*object), access);
+  return places;
 }
 
 void fill(Item& item, uint32_t site, Object* object, std::byte* address, uint64_t byte,

@@ -27,6 +27,9 @@ struct alignas(8) Stamp {
   uint32_t site : 14;
 };
 
+/// What a stamp's access was, as far as its place in a History tells.
+enum class Deed { Read, Write, Either };
+
 /// The work-items of one group or sub-group, as stamps number them.
 struct ItemRange {
   uint32_t first = 0;
@@ -69,7 +72,8 @@ private:
 };
 
 /// A word's last write, a read that is not ordered before any later one, and a read by another
-/// group than that one's. Each lies in an array of its own, whose pages stay untouched if unused.
+/// group than that one's, or else a plain write that an atomic one has followed. Each lies in an
+/// array of its own, whose pages stay untouched if unused.
 struct History {
   static constexpr uint64_t wordSize = 4;
 

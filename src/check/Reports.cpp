@@ -96,7 +96,7 @@ void Worker::reportAccess(Fault fault, const Attempt& attempt) {
   });
 }
 
-void Worker::reportRace(const Attempt& attempt, Stamp other, bool otherWrites) {
+void Worker::reportRace(const Attempt& attempt, Stamp other, Deed deed) {
   count(Fault::Race, attempt.item, attempt.access.site, [&] {
     const abi::Launch& record = launch.record;
     uint64_t group = other.item / launch.numbersPerGroup, id[3];
@@ -109,6 +109,7 @@ void Worker::reportRace(const Attempt& attempt, Stamp other, bool otherWrites) {
       place /= record.localSize[d];
     }
     const bool isLocal = attempt.object->variable->space == Space::Local;
+    const char* what = deed == Deed::Either ? "access" : verb(deed == Deed::Write, other.isAtomic);
     std::string why = "in another work-group";
     if (attempt.access.traits & checked::WithinGroup && other.isAtomic)
       why += ", which this atomic's memory scope does not reach";
@@ -118,9 +119,8 @@ void Worker::reportRace(const Attempt& attempt, Stamp other, bool otherWrites) {
                                  isLocal ? "LOCAL" : "GLOBAL");
     Finding finding = describe(attempt);
     finding.related.push_back(
-        episode(fmt::format("races with an earlier {} {}",
-                            isCopy ? "async copy" : verb(otherWrites, other.isAtomic), why),
-                id, other.site == Stamp::unknownSite ? returned : other.site));
+        episode(fmt::format("races with an earlier {} {}", isCopy ? "async copy" : what, why), id,
+                other.site == Stamp::unknownSite ? returned : other.site));
     if (isCopy) finding.related.back().workItem.clear();
     return finding;
   });

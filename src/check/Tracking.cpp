@@ -7,25 +7,27 @@ namespace {
 
 using checked::Access;
 
-/// A work-item that polls lets the others run after this many reads.
-constexpr uint32_t pollsPerTurn = 256;
+Reach reachOf(const SharedObject& object, Access access) {
+  return object.isLocal || access.traits & checked::WithinGroup ? Reach::Group : Reach::Device;
+}
 
 /// Whether atomics and fences may have put the other access first. Which release an acquire has
 /// seen is not followed, so this errs towards silence.
 [[gnu::cold]] bool maySynchronise(const Item& item, Stamp other) {
   Worker& worker = *item.worker;
-  if (worker.items.contains(other)) return worker.hasAcquired && worker.hasReleasedWithin;
-  return worker.hasAcquiredGlobally && other.epoch < worker.launch.releasedEpochs(other.item);
+  if (worker.items.contains(other)) return item.acquired != Reach::None && worker.hasReleasedWithin;
+  return item.acquired == Reach::Device && other.epoch < worker.launch.releasedEpochs(other.item);
 }
 
 /// Reports a conflict, unless it is harmless. Returns whether it did.
 [[gnu::cold, gnu::noinline]] bool confirmRace(Item& item, const Attempt& attempt, Stamp other,
-                                              bool otherWrites, const void* value) {
+                                              Deed deed, const void* value) {
   const std::byte* address = attempt.object->base + attempt.offset;
-  if (otherWrites && value && !other.isAtomic && std::memcmp(address, value, attempt.size) == 0)
+  if (deed == Deed::Write && value && !other.isAtomic &&
+      std::memcmp(address, value, attempt.size) == 0)
     return false;
   if (maySynchronise(item, other)) return false;
-  item.worker->reportRace(attempt, other, otherWrites);
+  item.worker->reportRace(attempt, other, deed);
   return true;
 }
 
@@ -42,12 +44,11 @@ template <bool Writes>
             std::min(order.groupEpoch + item.subEpochs[object.isLocal], Stamp::lastEpoch),
             std::min(access.site, Stamp::unknownSite)};
   bool hasRaced = false;
-  auto compare = [&](Stamp other, bool otherWrites) __attribute__((always_inline)) {
+  auto compare = [&](Stamp other, Deed deed) __attribute__((always_inline)) {
     Stamp own = now;
     if (access.traits & checked::WithinGroup) own.isAtomic = order.group.contains(other);
     if (order.race(other, own) && !hasRaced) [[unlikely]]
-      hasRaced =
-          confirmRace(item, {item, &object, offset, size, access}, other, otherWrites, value);
+      hasRaced = confirmRace(item, {item, &object, offset, size, access}, other, deed, value);
   };
   auto forEachWord = [&](auto visit) __attribute__((always_inline)) {
     if (end - begin == 4 && begin % 4 == 0) [[likely]] {
@@ -70,19 +71,25 @@ template <bool Writes>
 
   if constexpr (Writes) {
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
-      compare(history.writes[word].get(), true);
-      if (history.reads) compare(history.reads[word].get(), false);
-      if (history.foreignReads) compare(history.foreignReads[word].get(), false);
+      compare(history.writes[word].get(), Deed::Write);
+      if (history.reads) compare(history.reads[word].get(), Deed::Read);
+      if (history.foreignReads) compare(history.foreignReads[word].get(), Deed::Either);
     });
     if (value) copyBytes(address, value, size);
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
       const Stamp old = history.writes[word].get();
-      if (!(old.isAtomic && now.isAtomic && order.areUnordered(old, now)))
-        history.writes[word].set(joined(old));
+      if (now.isAtomic && old.isAtomic && order.areUnordered(old, now)) return;
+      // The atomics of others race with the plain write that has set a counter, though not with
+      // this.
+      if (now.isAtomic && !old.isAtomic && old.bytes != 0) {
+        if (old.item == now.item && old.epoch == now.epoch) return;
+        if (history.foreignReads) history.foreignReads[word].set(old);
+      }
+      history.writes[word].set(joined(old));
     });
   } else {
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
-      compare(history.writes[word].get(), true);
+      compare(history.writes[word].get(), Deed::Write);
       if (!history.reads) return;
       const Stamp old = history.reads[word].get();
       if (!order.areUnordered(old, now))
@@ -104,17 +111,18 @@ void trackWrite(Item& item, SharedObject& object, std::byte* address, uint64_t s
   track<true>(item, object, address, size, access, value);
 }
 
-void acquire(Item& item, const SharedObject& object) {
-  Worker& worker = *item.worker;
-  worker.hasAcquired = true;
-  worker.hasAcquiredGlobally |= !object.isLocal;
-  if (++item.polls % pollsPerTurn == 0) worker.wait(item, Worker::Wait::Poll);
+void acquire(Item& item, const SharedObject& object, Access access) {
+  // What another of the group has heard of may be passed on by this read.
+  Reach& polled = item.worker->polled;
+  item.polled = polled = std::max(polled, reachOf(object, access));
+  if (access.traits & checked::Acquires) item.acquired = item.polled;
 }
 
-void release(Item& item, const SharedObject& object) {
+void release(Item& item, const SharedObject& object, Access access) {
   Worker& worker = *item.worker;
+  if (access.traits & checked::Releases) item.hasFenced = worker.hasFenced = true;
   worker.hasReleasedWithin |= item.hasFenced;
-  if (object.isLocal) return;
+  if (reachOf(object, access) != Reach::Device) return;
   // A barrier is a fence for what came before it.
   const uint32_t epoch =
       std::min(worker.epochs[0] + (worker.hasFenced ? worker.subEpochs : item.subEpochs)[0],

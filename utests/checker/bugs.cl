@@ -239,6 +239,16 @@ kernel void last_group_without_fence(global int* out, global int* in) {
   out[get_group_id(0)] = G;
   if (atomic_inc(in) == 3) out[4] = out[0]; // data-race
 }
+kernel void counter_cleared_without_barrier(global int* out) {
+  local int count;
+  if (L == 0) count = 0;
+  out[G] = atomic_inc(&count); // data-race
+}
+kernel void total_cleared_by_first_group(global int* out, global int* in) {
+  if (G == 0) out[0] = 0;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  atomic_add(out, in[G]); // data-race
+}
 kernel void stencil_in_place(global int* in) {
   if (G > 0) in[G] = in[G - 1] + 2; // data-race
 }

@@ -40,7 +40,8 @@ def main(path, *names):
     queue = cl.CommandQueue(context)
     # Past PyOpenCL's own cache, which would add to the source.
     program = cl._cl._Program(context, Path(path).read_bytes().decode())
-    program.build(b"-w -cl-kernel-arg-info")
+    standard = b" -cl-std=CL3.0" if path.endswith("-3.0.cl") else b""
+    program.build(b"-w -cl-kernel-arg-info" + standard)
     for name in names or program.get_info(cl.program_info.KERNEL_NAMES).split(";"):
         kernel = cl.Kernel(program, name)
         values, _owners = arguments(context, kernel)

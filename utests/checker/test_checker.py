@@ -1,5 +1,6 @@
 """`cruller check` on planted bugs, and on correct programs that look like bugs."""
 
+import functools
 import json
 import os
 import re
@@ -11,13 +12,13 @@ import pytest
 HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("BUILD_FOLDER", HERE.parents[1] / "build"))
 PYTHON = ["/usr/bin/python3", "-B"]
-LINES = (HERE / "bugs.cl").read_text().splitlines()
 
 
-def planted():
-    """Each kernel, with the number of the line that has its bug, and that bug's kind."""
-    kernels = re.findall(r"^kernel void (\w+)", "\n".join(LINES), re.M)
-    marks = [(number, found[1]) for number, line in enumerate(LINES, 1)
+def planted(file):
+    """Each kernel, with its bug's kind, and the number and text of that line."""
+    text = (HERE / file).read_text()
+    kernels = re.findall(r"^kernel void (\w+)", text, re.M)
+    marks = [(found[1], number, line.strip()) for number, line in enumerate(text.splitlines(), 1)
              if (found := re.search(r"; // ([a-z-]+)$", line))]
     return [(kernel, *mark) for kernel, mark in zip(kernels, marks, strict=True)]
 
@@ -43,9 +44,15 @@ def check(cruller, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def bugs(check):
+def check_bugs(check):
     # With one thread, it is always the same side of a race that comes second.
-    return check(*PYTHON, HERE / "launch.py", HERE / "bugs.cl", CRULLER_THREADS="1")
+    return functools.cache(
+        lambda file: check(*PYTHON, HERE / "launch.py", HERE / file, CRULLER_THREADS="1"))
+
+
+@pytest.fixture
+def bugs(check_bugs):
+    return check_bugs("bugs.cl")
 
 
 @pytest.fixture(scope="module")
@@ -60,17 +67,19 @@ def only(report, kernel):
     return finding
 
 
-@pytest.mark.parametrize("kernel, line, kind", planted())
-def test_planted_bug(bugs, kernel, line, kind):
-    finding = only(bugs[1], kernel)
+@pytest.mark.parametrize("file, kernel, kind, line, text", [
+    pytest.param(file, *bug, id=bug[0]) for file in ("bugs.cl", "bugs-3.0.cl")
+    for bug in planted(file)])
+def test_planted_bug(check_bugs, file, kernel, kind, line, text):
+    finding = only(check_bugs(file)[1], kernel)
     frame = finding["what"]["stack"][0]
-    assert (finding["kind"], frame["line"], frame["text"]) == (kind, line, LINES[line - 1].strip())
+    assert (finding["kind"], frame["line"], frame["text"]) == (kind, line, text)
 
 
 def test_findings_fail_the_run(bugs):
     result, _ = bugs
     assert result.returncode == 1
-    assert f"cruller: {len(planted())} findings" in result.stderr
+    assert f"cruller: {len(planted('bugs.cl'))} findings" in result.stderr
     assert ("out-of-bounds in kernel write_past_end: write of element 64 of `out`, which has 64, "
             "by work-item 63") in result.stderr
 
@@ -96,10 +105,11 @@ def test_lines_are_quoted_however_they_end(check, tmp_path, end):
     assert (frame["line"], frame["text"]) == (3, "out[64] = 1; // é")
 
 
-def test_tricky_kernels_are_clean(check):
-    result, report = check(*PYTHON, HERE / "launch.py", HERE / "tricky.cl")
+@pytest.mark.parametrize("file, output", [("tricky.cl", "three is 3\n"), ("tricky-3.0.cl", "")])
+def test_tricky_kernels_are_clean(check, file, output):
+    result, report = check(*PYTHON, HERE / "launch.py", HERE / file)
     assert (result.returncode, report["findings"]) == (0, []), result.stderr
-    assert result.stdout == "three is 3\n"
+    assert result.stdout == output
 
 
 def test_host_findings(host):
