@@ -32,7 +32,7 @@ SetVector<Function*> userFunctions(Module& module) {
 bool isLookedInto(Function& builtin) {
   StringRef name = builtinName(builtin);
   if (name.contains("image")) return false;
-  return is_contained({"cross", "select", "shuffle", "shuffle2"}, name) ||
+  return is_contained({"cross", "select", "shuffle", "shuffle2", "upsample"}, name) ||
          name.ends_with("fence") ||
          any_of(builtin.getFunctionType()->subtypes(), IsaPred<PointerType>) ||
          any_of(passes::reachableFrom(builtin),

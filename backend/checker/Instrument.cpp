@@ -74,6 +74,25 @@ public:
     visitInstruction(cast);
   }
 
+  void visitExtractElementInst(ExtractElementInst& read) {
+    if (Value* isBad = checkLane(read, 1))
+      read.setOperand(
+          1, builder_.CreateSelect(isBad, zeroLike(read.getOperand(1)), read.getOperand(1)));
+    visitInstruction(read);
+  }
+
+  void visitInsertElementInst(InsertElementInst& write) {
+    if (Value* isBad = checkLane(write, 2)) {
+      // The first element gets the value that it has.
+      Value *value = write.getOperand(1), *index = write.getOperand(2);
+      Value* first = builder_.CreateExtractElement(write.getOperand(0), uint64_t{0});
+      write.setOperand(1, builder_.CreateSelect(isBad, first, value));
+      write.setOperand(2, builder_.CreateSelect(isBad, zeroLike(index), index));
+      emitter_.shadows.set(write.getOperand(1), emitter_.shadows.of(value));
+    }
+    visitInstruction(write);
+  }
+
   void visitBinaryOperator(BinaryOperator& operation) {
     visitInstruction(operation);
     if (!operation.isIntDivRem()) return;
@@ -109,6 +128,20 @@ public:
 private:
   static AllocaInst& declared(CallInst& marker) {
     return *cast<AllocaInst>(marker.getArgOperand(0));
+  }
+
+  static Value* zeroLike(Value* value) { return Constant::getNullValue(value->getType()); }
+
+  /// Whether a computed index lies outside its vector. Null for a constant one.
+  Value* checkLane(Instruction& access, unsigned operand) {
+    Value* index = access.getOperand(operand);
+    if (isa<Constant>(index)) return nullptr;
+    index = builder_.CreateZExt(index, builder_.getInt64Ty());
+    Value* count =
+        builder_.getInt64(cast<FixedVectorType>(access.getOperand(0)->getType())->getNumElements());
+    Value* isBad = builder_.CreateICmpUGE(index, count);
+    emitter_.onlyIf(isBad, emitter_.hook("badLane", {emitter_.site(access), index, count}));
+    return isBad;
   }
 
   void lower(CallInst& call, Marker marker) {

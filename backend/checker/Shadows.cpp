@@ -124,6 +124,16 @@ Value* Shadows::compute(IRBuilderBase& builder, Instruction& instruction) {
     return merge(builder, convert(builder, shadow(0), type),
                  shadow(1) == shadow(2) ? shadow(1)
                                         : builder.CreateSelect(value(0), shadow(1), shadow(2)));
+  case Instruction::Mul: {
+    // A factor of zero is a mask too.
+    auto unlessZero = [&](unsigned own, unsigned other) -> Value* {
+      if (isClean(shadow(own)) || match(value(other), m_CheckedInt(std::not_fn(&APInt::isZero))))
+        return shadow(own);
+      return builder.CreateSelect(
+          builder.CreateIsNull(builder.CreateOr(value(other), shadow(other))), clean, shadow(own));
+    };
+    return merge(builder, unlessZero(0, 1), unlessZero(1, 0));
+  }
   case Instruction::Trunc: return builder.CreateTrunc(shadow(0), type);
   case Instruction::BitCast:
     if (shadow(0)->getType()->getPrimitiveSizeInBits() != type->getPrimitiveSizeInBits()) break;

@@ -9,6 +9,10 @@ void hooks::uninitialised(Item& item, uint32_t site, uint64_t shadow, checked::S
   item.worker->reportUninitialised(item, site, firstOrigin, sink);
 }
 
+void hooks::badLane(Item& item, uint32_t site, uint64_t index, uint64_t count) {
+  item.worker->reportLane(item, site, index, count);
+}
+
 void hooks::dividedByZero(Item& item, uint32_t site) { item.worker->reportDivision(item, site); }
 
 void* findHook(std::string_view name) {
@@ -18,6 +22,7 @@ void* findHook(std::string_view name) {
   if (name == #function) return reinterpret_cast<void*>(hooks::function)
   HOOK(atomic);
   HOOK(awaitAsyncCopies);
+  HOOK(badLane);
   HOOK(badSubscript);
   HOOK(barrier);
   HOOK(beginAsyncCopy);

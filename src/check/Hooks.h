@@ -54,6 +54,7 @@ void awaitAsyncCopies(Item& item);
 // Hooks.cpp
 
 void uninitialised(Item& item, uint32_t site, uint64_t shadow, checked::Sink sink);
+void badLane(Item& item, uint32_t site, uint64_t index, uint64_t count);
 void dividedByZero(Item& item, uint32_t site);
 
 } // namespace cruller::check::hooks

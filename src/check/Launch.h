@@ -182,6 +182,7 @@ public:
   [[gnu::cold]] void reportSubscript(const Attempt& attempt, int64_t index, uint64_t length);
   [[gnu::cold]] void reportImage(const Attempt& attempt, std::array<double, 3> at,
                                  std::array<int32_t, 3> size);
+  [[gnu::cold]] void reportLane(const Item& item, uint32_t site, uint64_t index, uint64_t length);
   [[gnu::cold]] void reportDivision(const Item& item, uint32_t site);
   [[gnu::cold]] void reportAbsence(const Item& item, uint32_t site, uint32_t lanes);
 

@@ -58,16 +58,19 @@ uint8_t* shadowOf(const Object& object, const std::byte* address) {
 /// Of a struct that is copied into a buffer. The buffer's type tells data from padding, or failing
 /// that a private variable's shadow does. Other bytes pass through in silence.
 void checkCopied(Item& item, uint32_t site, const Object& target, uint64_t offset,
-                 const uint8_t* shadow, uint64_t size) {
+                 const Object& source, const uint8_t* shadow, uint64_t size) {
   const checked::Kernel& kernel = item.worker->launch.kernel;
   const checked::Variable& variable = *target.variable;
   const bool isTyped = variable.dataBytes && size == variable.elementSize && offset % size == 0;
   const uint64_t firstPrivate = kernel.sharedCount == kernel.variableCount
                                     ? UINT64_MAX
                                     : kernel.variables[kernel.sharedCount].origin;
-  for (uint64_t i = 0; i < size; ++i)
-    if (shadow[i] != 0 && (isTyped ? variable.dataBytes[i] != 0 : shadow[i] >= firstPrivate))
-      return item.worker->reportUninitialised(item, site, shadow[i], Sink::Output);
+  for (uint64_t i = 0; i < size; ++i) {
+    if (shadow[i] == 0) continue;
+    const uint8_t origin = isBuffer(source) ? source.variable->origin : shadow[i];
+    if (isTyped ? variable.dataBytes[i] != 0 : origin >= firstPrivate)
+      return item.worker->reportUninitialised(item, site, origin, Sink::Output);
+  }
 }
 
 /// An atomic access that writes.
@@ -146,8 +149,8 @@ void copy(Item& item, uint32_t site, Object* target, std::byte* to, Object* sour
   if (SharedObject* shared = tracked(*source)) trackRead(item, *shared, from, size, reading);
 
   const uint8_t* fromShadow = shadowOf(*source, from);
-  if (fromShadow && isBuffer(*target) && !isBuffer(*source))
-    checkCopied(item, site, *target, to - target->base, fromShadow, size);
+  if (fromShadow && isBuffer(*target))
+    checkCopied(item, site, *target, to - target->base, *source, fromShadow, size);
   if (uint8_t* toShadow = shadowOf(*target, to)) {
     if (!fromShadow)
       std::memset(toShadow, 0, size);

@@ -169,6 +169,12 @@ void Worker::reportImage(const Attempt& attempt, std::array<double, 3> at,
   });
 }
 
+void Worker::reportLane(const Item& item, uint32_t site, uint64_t index, uint64_t length) {
+  count(Fault::OutOfBounds, item, site, [&] {
+    return Finding{.what = {fmt::format("use of element {} of a vector of {}", index, length)}};
+  });
+}
+
 void Worker::reportDivision(const Item& item, uint32_t site) {
   count(Fault::DivisionByZero, item, site,
         [] { return Finding{.what = {"integer division by zero"}}; });

@@ -95,6 +95,11 @@ kernel void past_pointer_table(global int* out, global int* in, global int* part
   global int* planes[2] = {in, part};
   out[G] = planes[G % 2][G + 1]; // out-of-bounds
 }
+kernel void past_vector(global int* out) {
+  int4 v = 1;
+  v[G % 5] = 2; // out-of-bounds
+  out[G] = v.x;
+}
 kernel void past_by_builtin(global float* out) {
   out[G] = fract(G * 0.3f, out + G + 64); // out-of-bounds
 }
@@ -331,6 +336,9 @@ kernel void unset_flags(global int* out, global int* in) {
   uint flags;
   flags |= 1u << L;
   out[G] = flags & in[G]; // uninitialised
+}
+kernel void unset_structs_in_buffer(global Tagged* out, global Tagged* in) {
+  if (G < 32) in[G] = out[G]; // uninitialised
 }
 kernel void unset_buffer(global int* out) {
   out[G] += 1; // uninitialised

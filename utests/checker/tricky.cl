@@ -94,7 +94,7 @@ kernel void bit_by_bit(global uint* out) {
 kernel void masked_off(global int* out, local int* scratch) {
   if (L < 8) scratch[L] = L;
   int mask = -(L < 8);
-  out[G] = (scratch[L] & mask) + bitselect(0, scratch[L], mask);
+  out[G] = (scratch[L] & mask) + bitselect(0, scratch[L], mask) + scratch[L] * (L < 8);
 }
 kernel void shifted_in(global uint* out) {
   uint word;
@@ -155,6 +155,11 @@ kernel void reduction(global int* out, global int* in, local int* scratch) {
     if (L < half_size) scratch[L] += scratch[L + half_size];
   }
   if (L == 0) out[G] = scratch[0];
+}
+kernel void counter_of_each_group(global int* out) {
+  if (L == 0) out[G] = 0;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  atomic_inc(out + G - L);
 }
 kernel void exchange_in_global(global int* out, global int* in) {
   in[G] = L;
