@@ -257,3 +257,89 @@ kernel void total_cleared_by_first_group(global int* out, global int* in) {
 kernel void stencil_in_place(global int* in) {
   if (G > 0) in[G] = in[G - 1] + 2; // data-race
 }
+
+kernel void unset_sum(global int* out, global int* in) {
+  int sum;
+  for (int i = 0; i < 4; ++i) sum += in[i];
+  out[G] = sum; // uninitialised
+}
+kernel void unset_on_one_path(global int* out) {
+  float x;
+  if (G > 0) x = 1;
+  if (sqrt(x) > 0) out[G] = 1; // uninitialised
+}
+kernel void unset_index(global int* out, global int* in) {
+  int i;
+  out[G] = in[i]; // uninitialised
+}
+kernel void unset_element(global int* out) {
+  int a[4];
+  for (int i = 0; i < 3; ++i) a[i] = i;
+  out[G] = a[G % 4]; // uninitialised
+}
+kernel void unset_lane(global int4* out) {
+  int4 v;
+  v.xyz = 1;
+  if (G == 0) out[0] = v; // uninitialised
+}
+kernel void unset_member(global Tagged* out) {
+  Tagged t;
+  t.tag = 1;
+  if (G == 0) out[0] = t; // uninitialised
+}
+kernel void unset_local(global int* out, local int* scratch) {
+  if (L < 15) scratch[L] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = scratch[15 - L]; // uninitialised
+}
+kernel void unset_histogram(global int* out) {
+  local int bins[16];
+  atomic_inc(bins + L % 4);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = bins[L % 4]; // uninitialised
+}
+kernel void unset_into_lane(global int4* in) {
+  int x;
+  if (G < 16) in[G].y = x; // uninitialised
+}
+kernel void unset_union(global int* out) {
+  union { float real; int bits; } pun;
+  if (G > 0) pun.real = G;
+  out[G] = pun.bits; // uninitialised
+}
+kernel void unset_member_in_local(global Tagged* out) {
+  local Tagged staged[16];
+  staged[L].tag = 1;
+  if (G < 32) out[G] = staged[L]; // uninitialised
+}
+int sign_of(int x) {
+  if (x > 0) return 1;
+  if (x < 0) return -1;
+}
+kernel void missing_return(global int* out, global int* in) {
+  out[G] = sign_of(in[G]); // uninitialised
+}
+kernel void unset_in_later_round(global int* out) {
+  for (int round = 0; round < 2; ++round) {
+    int best;
+    if (round == 0) best = 1;
+    out[G] = best; // uninitialised
+  }
+}
+kernel void unset_halo(global int* out, global int* in) {
+  local float row[18];
+  row[L + 1] = in[G];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = convert_int_sat(0.25f * row[L] + 0.5f * row[L + 1] + 0.25f * row[L + 2]); // uninitialised
+}
+kernel void unset_flags(global int* out, global int* in) {
+  uint flags;
+  flags |= 1u << L;
+  out[G] = flags & in[G]; // uninitialised
+}
+kernel void unset_structs_in_buffer(global Tagged* out, global Tagged* in) {
+  if (G < 32) in[G] = out[G]; // uninitialised
+}
+kernel void unset_buffer(global int* out) {
+  out[G] += 1; // uninitialised
+}
