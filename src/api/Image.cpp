@@ -77,6 +77,7 @@ ImageShape readShape(const core::Context& context, const cl_image_desc& desc, si
     return std::max(given, least);
   };
   shape.rowPitch = pitch("image_row_pitch", desc.image_row_pitch, pixelSize, shape.extent[0]);
+  shape.givenRowPitch = shape.rowPitch;
   shape.slicePitch = pitch("image_slice_pitch", slicePitch, shape.rowPitch, shape.extent[1]);
 
   require(saturatingMultiply(shape.slicePitch / pixelSize, shape.extent[2]) <= Image::maxPixels,
@@ -94,13 +95,26 @@ cl_channel_order storedOrder(cl_channel_order order) {
   }
 }
 
+/// Pads the rows of a 2-D image as the context's devices like them, where it then still fits.
+ImageShape padded(const core::Context& context, const ImageShape& shape, size_t pixelSize) {
+  if (shape.type != CL_MEM_OBJECT_IMAGE2D) return shape;
+  ImageShape result = shape;
+  size_t room = pixelSize * Image::maxPixels;
+  for (const auto& device : context.devices()) {
+    result.rowPitch = alignUp(result.rowPitch, device->capabilities().preferredPitchMultiple);
+    room = std::min<size_t>(room, device->capabilities().maxAllocationSize);
+  }
+  result.slicePitch = result.rowPitch * shape.extent[1];
+  return result.size() <= room ? result : shape;
+}
+
 /// A 2-D image may be seen with another channel order, where that leaves the bytes as they are.
 ImageShape viewOfImage(const Image& parent, const abi::PixelFormat& format,
                        const cl_image_desc& desc) {
   const ImageShape& shape = parent.shape();
   require(desc.image_type == CL_MEM_OBJECT_IMAGE2D && shape.type == desc.image_type &&
               desc.image_width == shape.extent[0] && desc.image_height == shape.extent[1] &&
-              (desc.image_row_pitch == 0 || desc.image_row_pitch == shape.rowPitch),
+              (desc.image_row_pitch == 0 || desc.image_row_pitch == shape.givenRowPitch),
           CL_INVALID_IMAGE_DESCRIPTOR, "image_desc does not describe the 2-D image in mem_object");
   const abi::PixelFormat& own = parent.format();
   require(format.type == own.type && storedOrder(format.order) == storedOrder(own.order),
@@ -145,7 +159,9 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
     const core::MemoryRequest request = api::readRequest(properties, flags, hostPointer);
     const ImageShape shape = readShape(context, *desc, format.size, hostPointer);
     api::requireAllocatable(context, shape.size(), CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    if (flags & CL_MEM_USE_HOST_PTR) requireAlignedPixels(format, hostPointer, CL_INVALID_HOST_PTR);
+    if (!(flags & CL_MEM_USE_HOST_PTR))
+      return makeRef<Image>(context, request, format, padded(context, shape, format.size));
+    requireAlignedPixels(format, hostPointer, CL_INVALID_HOST_PTR);
     return makeRef<Image>(context, request, format, shape);
   }
 
@@ -239,7 +255,7 @@ cl_int clGetImageInfo(cl_mem handle, cl_image_info name, size_t capacity, void* 
     case CL_IMAGE_FORMAT:
       return out.write<cl_image_format>({image.format().order, image.format().type});
     case CL_IMAGE_ELEMENT_SIZE: return out.write<size_t>(image.format().size);
-    case CL_IMAGE_ROW_PITCH: return out.write<size_t>(shape.rowPitch);
+    case CL_IMAGE_ROW_PITCH: return out.write<size_t>(shape.givenRowPitch);
     case CL_IMAGE_SLICE_PITCH: return out.write<size_t>(shape.hasSlices() ? shape.slicePitch : 0);
     case CL_IMAGE_WIDTH: return out.write<size_t>(shape.extent[0]);
     case CL_IMAGE_HEIGHT: return out.write<size_t>(shape.hasRows() ? shape.extent[1] : 0);

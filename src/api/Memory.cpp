@@ -130,10 +130,10 @@ void* api::map(core::Queue& queue, cl_command_type type, const core::Window& win
 
   const core::ByteRange range = window.span(region);
   auto command = makeRef<core::Migration>(queue, type);
-  command->use(memory, range,
-               invalidates && range.size == volume(region) ? Access::Overwrite : Access::Read,
-               nullptr);
+  const bool overwrites = invalidates && range.size == volume(region);
+  command->use(memory, range, overwrites ? Access::Overwrite : Access::Read, nullptr);
   void* pointer = memory.hostAddress() + range.offset;
+  if (!overwrites) command->mirror(pointer, range.size, true);
   submit(std::move(command), waitList, event, blocking);
   memory.addMapping({pointer, range, flags != CL_MAP_READ});
   return pointer;
@@ -149,7 +149,10 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queueHandle, cl_mem memoryHandle
     require(mapping.has_value(), CL_INVALID_VALUE, "mapped_ptr {} is not a mapping of this object",
             pointer);
     try {
-      if (mapping->writes) command->use(memory, mapping->range, Access::Write, nullptr);
+      if (mapping->writes) {
+        command->use(memory, mapping->range, Access::Write, nullptr);
+        command->mirror(pointer, mapping->range.size, false);
+      }
       api::submit(std::move(command), {waitCount, waitList}, event);
     } catch (...) {
       memory.addMapping(*mapping);

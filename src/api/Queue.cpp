@@ -88,7 +88,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name
 
 cl_int clFlush(cl_command_queue queue) {
   return api::call([&] {
-    api::get(queue);
+    api::get(queue).stream().flush();
     core::scheduler().flush();
   });
 }

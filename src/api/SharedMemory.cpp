@@ -6,7 +6,7 @@
 #include <bit>
 
 using namespace cruller;
-using core::Prefetch;
+using core::Migration;
 using core::Queue;
 using core::SharedMemory;
 using core::Size3;
@@ -138,10 +138,11 @@ cl_int clEnqueueSVMMap(cl_command_queue queueHandle, cl_bool blocking, cl_map_fl
     const SharedMemory::Allocation allocation = reachable(queue, pointer, size, "svm_ptr");
     require(size != 0, CL_INVALID_VALUE, "size is 0");
     api::checkMapFlags(flags);
-    auto command = makeRef<Prefetch>(queue, CL_COMMAND_SVM_MAP, true);
-    command->add(allocation, pointer, size);
+    auto command = makeRef<Migration>(queue, CL_COMMAND_SVM_MAP);
+    if (flags != CL_MAP_WRITE_INVALIDATE_REGION) command->mirror(pointer, size, true);
     api::submit(std::move(command), {waitCount, waitList}, event, blocking);
-    if (allocation) queue.context().sharedMemory().addMapping(pointer, size);
+    if (allocation)
+      queue.context().sharedMemory().addMapping(pointer, flags == CL_MAP_READ ? 0 : size);
   });
 }
 
@@ -149,11 +150,17 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queueHandle, void* pointer, cl_uint wa
                          const cl_event* waitList, cl_event* event) {
   return api::call([&] {
     Queue& queue = getSharingQueue(queueHandle);
-    const SharedMemory::Allocation allocation = reachable(queue, pointer, 0, "svm_ptr");
-    auto command = makeRef<Prefetch>(queue, CL_COMMAND_SVM_UNMAP, false);
-    command->add(allocation, pointer,
-                 queue.context().sharedMemory().removeMapping(pointer).value_or(0));
-    api::submit(std::move(command), {waitCount, waitList}, event);
+    reachable(queue, pointer, 0, "svm_ptr");
+    SharedMemory& memory = queue.context().sharedMemory();
+    auto command = makeRef<Migration>(queue, CL_COMMAND_SVM_UNMAP);
+    const std::optional<size_t> written = memory.removeMapping(pointer);
+    try {
+      command->mirror(pointer, written.value_or(0), false);
+      api::submit(std::move(command), {waitCount, waitList}, event);
+    } catch (...) {
+      if (written) memory.addMapping(pointer, *written);
+      throw;
+    }
   });
 }
 
@@ -164,17 +171,10 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queueHandle, cl_uint count, const
     Queue& queue = getSharingQueue(queueHandle);
     require(count != 0, CL_INVALID_VALUE, "num_svm_pointers is 0");
     api::checkMigrationFlags(flags);
-    auto command =
-        makeRef<Prefetch>(queue, CL_COMMAND_SVM_MIGRATE_MEM, flags & CL_MIGRATE_MEM_OBJECT_HOST);
-    for (const void* pointer : api::list(count, pointerList, "svm_pointers")) {
-      const size_t size = sizes ? *sizes++ : 0;
-      const SharedMemory::Allocation allocation =
-          reachable(queue, pointer, size, "one of svm_pointers");
-      if (allocation && size == 0)
-        command->add(allocation, allocation->bytes.data(), allocation->bytes.size());
-      else
-        command->add(allocation, pointer, size);
-    }
+    for (const void* pointer : api::list(count, pointerList, "svm_pointers"))
+      reachable(queue, pointer, sizes ? *sizes++ : 0, "one of svm_pointers");
+    // Shared memory stays where it was allocated.
+    auto command = makeRef<Migration>(queue, CL_COMMAND_SVM_MIGRATE_MEM);
     api::submit(std::move(command), {waitCount, waitList}, event);
   });
 }

@@ -1,12 +1,22 @@
 #include "core/Image.h"
 
+#include "cruller/Sampler.h"
+
 namespace cruller::core {
 
 Image::Image(Context& context, const MemoryRequest& request, const abi::PixelFormat& format,
              const ImageShape& shape)
     : Memory(context, request, shape.size()), format_(format), shape_(shape) {
-  // The application's memory may end with the last pixel, short of the padding.
-  copyInitialContents(layoutAt({}).end(inBytes(shape.extent)));
+  const Size3 region = inBytes(shape.extent);
+  if (shape.rowPitch == shape.givenRowPitch) {
+    // The application's memory may end with the last pixel, short of the padding.
+    copyInitialContents(layoutAt({}).end(region));
+  } else if (flags() & CL_MEM_COPY_HOST_PTR) {
+    acquire(nullptr, {0, size()}, Access::Overwrite);
+    for (size_t row = 0; row < region[1]; ++row)
+      std::copy_n(static_cast<const std::byte*>(request.hostPointer) + row * shape.givenRowPitch,
+                  region[0], hostAddress() + row * shape.rowPitch);
+  }
 }
 
 uint64_t Image::descriptor(Device& device) {
@@ -26,14 +36,13 @@ uint64_t Image::descriptor(Device& device) {
 }
 
 uint64_t Sampler::flags() const {
-  // The values are those of Clang's opencl-c-base.h.
-  uint64_t flags =
-      (mode_.normalizedCoordinates ? 1 : 0) | (mode_.filter == CL_FILTER_LINEAR ? 0x20 : 0x10);
+  uint64_t flags = (mode_.normalizedCoordinates ? abi::samplerNormalized : 0) |
+                   (mode_.filter == CL_FILTER_LINEAR ? abi::samplerLinear : abi::samplerNearest);
   switch (mode_.addressing) {
-  case CL_ADDRESS_CLAMP_TO_EDGE: return flags | 2;
-  case CL_ADDRESS_CLAMP: return flags | 4;
-  case CL_ADDRESS_REPEAT: return flags | 6;
-  case CL_ADDRESS_MIRRORED_REPEAT: return flags | 8;
+  case CL_ADDRESS_CLAMP_TO_EDGE: return flags | abi::samplerClampToEdge;
+  case CL_ADDRESS_CLAMP: return flags | abi::samplerClamp;
+  case CL_ADDRESS_REPEAT: return flags | abi::samplerRepeat;
+  case CL_ADDRESS_MIRRORED_REPEAT: return flags | abi::samplerMirroredRepeat;
   default: return flags;
   }
 }

@@ -6,7 +6,7 @@
 
 namespace cruller::core {
 
-/// Images lie in memory as the host would lay them out, so mapping one costs nothing.
+/// Images lie in memory row by row, so mapping one costs nothing.
 struct ImageShape {
   cl_mem_object_type type = 0;
   /// In pixels, rows and slices, and 1 where the type has no such dimension. The images of an
@@ -14,6 +14,8 @@ struct ImageShape {
   Size3 extent{1, 1, 1};
   size_t rowPitch = 0;
   size_t slicePitch = 0;
+  /// As the application gave or implied it. The driver may have padded the rows further.
+  size_t givenRowPitch = 0;
 
   bool isArray() const {
     return type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;

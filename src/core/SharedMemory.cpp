@@ -7,7 +7,8 @@
 
 namespace cruller::core {
 
-SharedMemory::SharedMemory(std::span<const Ref<Device>> devices) {
+SharedMemory::SharedMemory(std::span<const Ref<Device>> devices)
+    : isMirrored_(devices.size() == 1 && !devices[0]->capabilities().sharesHostMemory) {
   for (const Ref<Device>& device : devices) {
     const drivers::Capabilities& own = device->capabilities();
     reachesAllDevices_ &= own.svm != 0;
@@ -20,7 +21,7 @@ SharedMemory::SharedMemory(std::span<const Ref<Device>> devices) {
 void* SharedMemory::allocate(size_t size, size_t alignment, bool hasAtomics) {
   // With a byte to spare, so that the end of one allocation is never the start of the next.
   const size_t slack = alignment > abi::memoryAlignment ? alignment : 1;
-  std::unique_ptr<drivers::Storage> storage = allocator_->allocateShared(size + slack);
+  std::unique_ptr<drivers::Storage> storage = allocator_->allocateShared(size + slack, isMirrored_);
   auto* start = reinterpret_cast<std::byte*>(alignUp(storage->address(), alignment));
   CRULLER_LOG(Info, Memory, "{} holds {} bytes of shared memory", static_cast<void*>(start), size);
   markInUse();
@@ -51,9 +52,9 @@ SharedMemory::Allocation SharedMemory::find(const void* pointer) const {
   return pointer <= std::to_address(before->bytes.end()) ? before : nullptr;
 }
 
-void SharedMemory::addMapping(const void* pointer, size_t size) {
+void SharedMemory::addMapping(const void* pointer, size_t written) {
   std::lock_guard lock(mutex_);
-  mappings_.emplace(pointer, size);
+  mappings_.emplace(pointer, written);
 }
 
 std::optional<size_t> SharedMemory::removeMapping(const void* pointer) {

@@ -37,8 +37,12 @@ public:
   /// The one that the pointer points into, or just past. Null if there is none.
   Allocation find(const void* pointer) const;
 
-  void addMapping(const void* pointer, size_t size);
-  /// The size that was mapped, if any was.
+  /// Whether the host sees a copy of each allocation, which maps and unmaps bring up to date. That
+  /// is so where the context's only device has memory of its own.
+  bool isMirrored() const { return isMirrored_; }
+  /// `written` is how many bytes the host may change.
+  void addMapping(const void* pointer, size_t written);
+  /// That number, if the pointer was mapped.
   std::optional<size_t> removeMapping(const void* pointer);
 
   /// Whether kernels have been given any shared memory, the system's included, or may have been.
@@ -52,6 +56,7 @@ private:
   drivers::Device* allocator_ = nullptr;
   cl_device_svm_capabilities capabilities_ = 0;
   bool reachesAllDevices_ = true;
+  const bool isMirrored_;
   std::atomic<bool> isInUse_ = false;
   std::atomic<bool> hasAtomics_ = false;
 

@@ -1,34 +1,9 @@
-// The commands on shared virtual memory that are neither copies nor fills.
+// The command that frees shared virtual memory. The others are those of Transfers.h.
 #pragma once
 
 #include "core/Command.h"
 
 namespace cruller::core {
-
-/// Tells the device where bytes are wanted next, which is all there is to a map, an unmap and a
-/// migration.
-class Prefetch final : public Command {
-public:
-  Prefetch(Queue& queue, cl_command_type type, bool toHost)
-      : Command(queue, type, Venue::Stream), toHost_(toHost) {}
-
-  /// Does nothing for the system's memory, which has no allocation.
-  void add(SharedMemory::Allocation allocation, const void* pointer, size_t size);
-
-private:
-  struct Part {
-    SharedMemory::Allocation allocation;
-    uint64_t address;
-    size_t size;
-  };
-
-  bool isBrief() const override { return true; }
-  void run() override;
-  void dropResources() override { parts_.clear(); }
-
-  const bool toHost_;
-  std::vector<Part> parts_;
-};
 
 class FreeShared final : public Command {
 public:

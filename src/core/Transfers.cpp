@@ -65,6 +65,20 @@ void Fill::run() { queue().stream().fill(place(to_), {pattern_, patternSize_}, r
 
 bool Migration::isBrief() const { return context().sharesHostMemory(); }
 
+void Migration::mirror(void* pointer, size_t size, bool toHost) {
+  const SharedMemory& memory = context().sharedMemory();
+  if (memory.isMirrored()) mirrored_ = memory.find(pointer);
+  bytes_ = {static_cast<std::byte*>(pointer), size};
+  toHost_ = toHost;
+}
+
+void Migration::run() {
+  if (!mirrored_) return;
+  drivers::Storage& storage = *mirrored_->storage;
+  const size_t offset = reinterpret_cast<uint64_t>(bytes_.data()) - storage.address();
+  toHost_ ? storage.read(offset, bytes_) : storage.write(offset, bytes_);
+}
+
 NativeCall::NativeCall(Queue& queue, Function function, std::span<const std::byte> arguments)
     : Command(queue, CL_COMMAND_NATIVE_KERNEL, Venue::Host), function_(function),
       arguments_(arguments.begin(), arguments.end()) {}

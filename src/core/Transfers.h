@@ -77,10 +77,17 @@ public:
   Migration(Queue& queue, cl_command_type type) : Command(queue, type, Venue::Host) {}
 
   using Command::use;
+  /// Where these bytes lie in mirrored shared memory, copies them to the host's mirror or back.
+  void mirror(void* pointer, size_t size, bool toHost);
 
 private:
   bool isBrief() const override;
-  void run() override {}
+  void run() override;
+  void dropResources() override { mirrored_ = nullptr; }
+
+  SharedMemory::Allocation mirrored_;
+  std::span<std::byte> bytes_;
+  bool toHost_ = false;
 };
 
 /// A function of the application's, with buffers among its arguments.

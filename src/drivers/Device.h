@@ -135,9 +135,6 @@ public:
   virtual void launchAll(std::span<const Launch> launches) {
     for (const Launch& each : launches) launch(each);
   }
-  /// A hint that these bytes of Device::allocateShared are next used on the host, or on this
-  /// device.
-  virtual void prefetch(uint64_t /*address*/, size_t /*size*/, bool /*toHost*/) {}
 
   virtual bool isAsynchronous() const { return false; }
   /// `timed` asks for the Interval of the command that follows.
@@ -146,6 +143,8 @@ public:
   /// Right after begin(): the command starts and finishes after one that another stream was given.
   virtual void follow(Stream& /*other*/, Completion& /*earlier*/) {}
   virtual void end(Completion& /*completion*/) {}
+  /// Starts the commands that it has held back in order to issue them with others.
+  virtual void flush() {}
   /// A thread is about to sleep until this command has finished, and may do the finishing itself.
   virtual void await(Completion& /*completion*/) {}
 };
@@ -164,9 +163,12 @@ public:
   virtual std::unique_ptr<Module> load(std::shared_ptr<const binary::Binary> binary,
                                        bool debugging) = 0;
   virtual std::unique_ptr<Storage> allocate(size_t size) = 0;
-  /// Where Capabilities::svm is not zero: memory that the host and all such devices reach at one
-  /// address, and that moves to where it is used by itself.
-  virtual std::unique_ptr<Storage> allocateShared(size_t size) { return allocate(size); }
+  /// Where Capabilities::svm is not zero: memory that the host and all devices reach at one
+  /// address. If it is `mirrored`, no other device need reach it, and at that address the host has
+  /// a copy of its own, which Storage::read and Storage::write may be given.
+  virtual std::unique_ptr<Storage> allocateShared(size_t size, bool /*mirrored*/) {
+    return allocate(size);
+  }
   /// Unless a driver has more to keep, the handle is the address of a copy of the descriptor.
   virtual std::unique_ptr<ImageView> view(const abi::Image& image);
   virtual std::unique_ptr<Stream> createStream() = 0;

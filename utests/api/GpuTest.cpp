@@ -3,6 +3,7 @@
 
 #include <CL/cl_ext.h>
 
+#include <climits>
 #include <numeric>
 #include <thread>
 
@@ -84,6 +85,42 @@ TEST_P(Streams, KeepAChainAcrossQueuesInOrder) {
   EXPECT_TRUE(read(buffer) == Ints(count, 380));
 }
 
+TEST_P(Streams, KeepABurstOfUnlikeLaunchesInOrder) {
+  cl_mem cells = upload(Ints(300, 1));
+  std::vector<cl_uint> expected(300, 1);
+  const char* source = R"(
+    kernel void add(global uint* a, uint n) { a[get_global_id(0)] += n; }
+    kernel void mix(global uint* a, uint n, local uint* tile) {
+      int me = get_local_id(0);
+      volatile uint spilled[600];
+      spilled[n % 600] = 3;
+      tile[me] = a[get_global_id(0)];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      a[get_global_id(0)] = tile[me] * spilled[n % 600] ^ n;
+    })";
+  // Each round's program is gone before the next one's is launched.
+  for (cl_uint count : {1003, 23, 9}) {
+    cl_int code = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, &code);
+    CHECK_CL(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+    cl_kernel add = clCreateKernel(program, "add", &code),
+              mix = clCreateKernel(program, "mix", &code);
+    auto sizeOf = [](cl_uint n) -> size_t {
+      return n % 3 == 1 ? 3 * (1 + n % 100) : 1 + n * 7 % 300;
+    };
+    for (cl_uint n = 0; n < count; ++n) {
+      n % 3 == 1 ? setArguments(mix, cells, n, Local{4 * sizeOf(n)}) : setArguments(add, cells, n);
+      n % 3 == 1 ? launch(mix, {sizeOf(n)}, {sizeOf(n) / 3}) : launch(add, {sizeOf(n)});
+    }
+    for (cl_uint n = 0; n < count; ++n)
+      for (cl_uint& cell : std::span(expected).first(sizeOf(n)))
+        cell = n % 3 == 1 ? cell * 3 ^ n : cell + n;
+    EXPECT_EQ(read<cl_uint>(cells), expected);
+    for (cl_kernel kernel : {add, mix}) CHECK_CL(clReleaseKernel(kernel));
+    CHECK_CL(clReleaseProgram(program));
+  }
+}
+
 TEST_P(Streams, SeeOneBufferThroughTwoArguments) {
   cl_mem buffer = upload(Ints{1});
   cl_kernel kernel = makeKernel(R"(
@@ -130,6 +167,67 @@ TEST_P(Streams, VisitPrimeAndVeryTallRangesOnce) {
   }
 }
 
+TEST_P(Streams, MoveLargeRectangles) {
+  constexpr size_t width = 1001, pitch = 1024, height = 700, depth = 3;
+  const size_t origin[3] = {}, region[] = {width * sizeof(cl_int), height, depth};
+  const Ints values = iota(width * height * depth);
+  cl_mem buffer = upload(Ints(pitch * height * depth, -1));
+  CHECK_CL(clEnqueueWriteBufferRect(queue, buffer, CL_FALSE, origin, origin, region,
+                                    pitch * sizeof(cl_int), 0, 0, 0, values.data(), 0, nullptr,
+                                    nullptr));
+  Ints padded = read(buffer), back(values.size());
+  EXPECT_EQ(padded[(2 * height + 5) * pitch + 7], values[(2 * height + 5) * width + 7]);
+  EXPECT_EQ(std::erase(padded, -1), (pitch - width) * height * depth);
+  CHECK_CL(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, origin, origin, region,
+                                   pitch * sizeof(cl_int), 0, 0, 0, back.data(), 0, nullptr,
+                                   nullptr));
+  EXPECT_TRUE(padded == values && back == values);
+}
+
+TEST_P(Streams, DivideByArguments) {
+  const Ints numbers{0,       1,           2,       3,       6,           7,           13,
+                     14,      641,         1 << 16, 1 << 30, 0x7654'3210, INT_MAX - 1, INT_MAX,
+                     INT_MIN, INT_MIN + 1, -1000,   -7,      -2,          -1};
+  cl_mem in = upload(numbers), out = makeBuffer(numbers.size() * sizeof(cl_int4));
+  cl_kernel kernel = makeKernel(R"(
+    kernel void k(global int4* out, global int* in, int d) {
+      int n = in[get_global_id(0)];
+      out[get_global_id(0)] = (int4)(n / d, n % d, n / (uint)d, n % (uint)d);
+    })");
+  for (cl_int d : numbers) {
+    if (d == 0) continue;
+    Ints expected;
+    for (int64_t n : numbers)
+      for (int64_t result :
+           {n / d, n % d, int64_t{cl_uint(n) / cl_uint(d)}, int64_t{cl_uint(n) % cl_uint(d)}})
+        expected.push_back(static_cast<cl_int>(result));
+    setArguments(kernel, out, in, d);
+    launch(kernel, {numbers.size()});
+    EXPECT_EQ(read(out), expected) << d;
+  }
+}
+
+TEST_P(Streams, LoadNothingThatAConditionForbids) {
+  cl_mem out = makeBuffer(64 * sizeof(cl_int));
+  launch(makeKernel(R"(
+    kernel void k(global int* out, global const int* in, global const int4* absent, global const char* bytes, long far) {
+      local int tile[64];
+      int me = get_local_id(0);
+      tile[me] = in[me];
+      if (far == 0) tile[me] = absent[me].y;
+      if (me > 0) {
+        if (me < 63) tile[me] += bytes[4 * me + (me == 0 || me == 63 ? far : 0)];
+      }
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[me] = tile[63 - me] + in[me];
+    })",
+                    out, upload(iota(64)), cl_mem{}, upload(Ints(64, -1)), cl_long{1} << 40),
+         {64}, {64});
+  Ints expected(64, 62);
+  expected.front() = expected.back() = 63;
+  EXPECT_EQ(read(out), expected);
+}
+
 TEST_F(Gpu, SharesAContextWithTheCpu) {
   Session both;
   both.open({findDevice("cpu"), device});
@@ -148,6 +246,28 @@ TEST_F(Gpu, SharesAContextWithTheCpu) {
   }
   CHECK_CL(clWaitForEvents(1, &last));
   EXPECT_THAT(both.read(buffer), Each(729));
+}
+
+TEST_F(Gpu, SharesVirtualMemoryWithTheCpu) {
+  Session both;
+  both.open({findDevice("cpu"), device});
+  cl_command_queue queues[] = {both.queue,
+                               both.make(clCreateCommandQueue, both.context, device, 0)};
+  const size_t count = 1000, size = count * sizeof(cl_int);
+  const cl_int one = 1;
+  void* data = clSVMAlloc(both.context, 0, size, 0);
+  CHECK_CL(clEnqueueSVMMemFill(queues[1], data, &one, sizeof one, size, 0, nullptr, nullptr));
+  cl_kernel kernel = both.makeKernel("kernel void k(global int* a) { a[get_global_id(0)] *= 3; }");
+  CHECK_CL(clSetKernelArgSVMPointer(kernel, 0, data));
+  for (int round = 1; round <= 4; ++round) {
+    CHECK_CL(clEnqueueNDRangeKernel(queues[round % 2], kernel, 1, nullptr, &count, nullptr, 0,
+                                    nullptr, nullptr));
+    CHECK_CL(clFinish(queues[round % 2]));
+  }
+  Ints host(count);
+  CHECK_CL(clEnqueueSVMMemcpy(queues[1], CL_TRUE, host.data(), data, size, 0, nullptr, nullptr));
+  EXPECT_THAT(host, Each(81));
+  clSVMFree(both.context, data);
 }
 
 TEST_F(Gpu, RebuildsTheCpusBinary) {

@@ -105,6 +105,46 @@ TEST_P(SharedMemory, MayBeABuffersStorage) {
   EXPECT_FALSE(info<cl_bool>(clGetMemObjectInfo, makeBuffer(4), CL_MEM_USES_SVM_POINTER));
   launch(makeKernel("kernel void k(global int* p) { p[get_global_id(0)] = 9; }", buffer), {64});
   EXPECT_EQ(fetch(data, 64), Ints(64, 9));
+
+  cl_int code = CL_SUCCESS;
+  EXPECT_EQ(
+      clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 256, 0, nullptr, nullptr, &code),
+      data);
+  std::fill_n(data, 64, data[5] + 1);
+  CHECK_CL(clEnqueueUnmapMemObject(queue, buffer, data, 0, nullptr, nullptr));
+  EXPECT_EQ(fetch(data, 64), Ints(64, 10));
+}
+
+TEST_P(SharedMemory, ServesAsHostMemoryWhileMapped) {
+  SKIP_UNLESS(has(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER));
+  cl_int* data = share(Ints(64, -1));
+  cl_mem buffer = upload(Ints(64, 7));
+  CHECK_CL(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, data, 256, 0, nullptr, nullptr));
+  CHECK_CL(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 256, data, 0, nullptr, nullptr));
+  EXPECT_EQ(data[63], 7);
+  std::iota(data, data + 64, 0);
+  CHECK_CL(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 256, data, 0, nullptr, nullptr));
+  CHECK_CL(clEnqueueSVMUnmap(queue, data, 0, nullptr, nullptr));
+  EXPECT_EQ(read(buffer), iota(64));
+
+  Ints back(64);
+  CHECK_CL(copy(back.data(), iota(64).data(), 256));
+  EXPECT_EQ(back, iota(64));
+}
+
+TEST_P(SharedMemory, APointerInMemoryMayLeadIntoAnArgument) {
+  SKIP_UNLESS(has(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER));
+  cl_int *value = share(Ints{1}), *out = allocate(1);
+  cl_kernel kernel = makeKernel3(*this, R"(
+    struct Link { global int* to; };
+    kernel void k(global int* out, global const int* value, global struct Link* link) {
+      int before = *value;
+      *link->to = 20;
+      *out = before + *value;
+    })");
+  setPointers(kernel, out, value, share(std::vector{value}));
+  launch(kernel, {1});
+  EXPECT_EQ(fetch(out, 1), Ints{21});
 }
 
 TEST_P(SharedMemory, IsFreedInItsTurnOrByTheApplication) {

@@ -44,14 +44,47 @@ TEST_P(Sampling, PixelsReadAsTheirFormatSays) {
                         {{CL_RGB, CL_UNORM_SHORT_565}, 0xF81F, {1, 0, 1, 1}},
                         {{CL_RGBA, CL_UNORM_INT16}, 0xFFFF'0000'3333'0000, {0, 0.2, 0, 1}}};
   cl_mem out = makeBuffer(sizeof(cl_float4));
-  cl_kernel kernel = makeKernel("kernel void k(global float4* out, read_only image1d_t image) {"
-                                "  *out = read_imagef(image, 0); }");
-  for (Case each : cases) {
-    setArguments(kernel, out,
-                 makeImage(*this, each.format, {CL_MEM_OBJECT_IMAGE1D, 1}, &each.pixel));
-    launch(kernel, {1});
-    EXPECT_THAT(read<float>(out), testing::Pointwise(testing::FloatEq(), each.color))
-        << std::hex << each.format.image_channel_order;
+  // A GPU reads the second with its texture units, where it can.
+  for (auto [type, name] :
+       {std::pair<cl_mem_object_type, std::string>{CL_MEM_OBJECT_IMAGE1D, "image1d_t"},
+        {CL_MEM_OBJECT_IMAGE2D, "image2d_t"}}) {
+    cl_kernel kernel = makeKernel("kernel void k(global float4* out, read_only " + name +
+                                  " image) {"
+                                  "  *out = read_imagef(image, " +
+                                  (type == CL_MEM_OBJECT_IMAGE1D ? "0" : "(int2)0") + "); }");
+    for (Case each : cases) {
+      setArguments(kernel, out, makeImage(*this, each.format, {type, 1, 1}, &each.pixel));
+      launch(kernel, {1});
+      EXPECT_THAT(read<float>(out), testing::Pointwise(testing::FloatEq(), each.color))
+          << name << " " << std::hex << each.format.image_channel_order;
+    }
+  }
+}
+
+TEST_P(Sampling, NearestPixelsAndBordersAreExactAtAnyPitch) {
+  constexpr size_t width = 3, height = 2;
+  Ints pixels = iota(width * height);
+  const float below = std::nextafter(1.0f, 0.0f);
+  cl_mem at = upload(Floats{below, below, 1, 1, 2.9999f, 0, -1e-5f, 0, 3, 1, 0, 1e30f});
+  cl_mem out = makeBuffer(6 * sizeof(cl_int4));
+  cl_kernel kernel = makeKernel(R"(
+    constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
+    constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    kernel void k(global int4* out, global float2* at, read_only image2d_t image) {
+      int i = get_global_id(0);
+      out[i] = (int4)(read_imagei(image, border, at[i]).xyw, read_imagei(image, edge, (int2)(i - 2, i)).x);
+    })");
+  // The driver pads the rows of its own memory, and cannot pad those of the application's.
+  for (cl_mem_flags flags : {CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR}) {
+    const cl_image_format format{CL_R, CL_SIGNED_INT32};
+    const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, width, height};
+    cl_mem image = make(clCreateImage, context, flags, &format, &shape, pixels.data());
+    EXPECT_EQ(info<size_t>(clGetImageInfo, image, CL_IMAGE_ROW_PITCH), width * sizeof(cl_int));
+    setArguments(kernel, out, at, image);
+    launch(kernel, {6});
+    EXPECT_EQ(read(out),
+              (Ints{0, 0, 1, 0, 4, 0, 1, 3, 2, 0, 1, 3, 0, 0, 1, 4, 0, 0, 1, 5, 0, 0, 1, 5}))
+        << flags;
   }
 }
 
@@ -142,13 +175,19 @@ TEST_P(Sampling, EveryAddressingModeWithAndWithoutFiltering) {
   constexpr int width = 5, height = 4, depth = 3, points = 300;
   Floats pixels, coordinates;
   for (int i : iota(width * height * depth)) pixels.push_back(1 + i * i % 17);
-  for (int i : iota(4 * points)) coordinates.push_back((i * i % 211 - 100) / 64.0f);
+  // The specification leaves open to which side a texture unit mirrors the edge of a pixel.
+  const float nudge = GetParam() == "cuda" ? 1.0f / 1024 : 0;
+  for (int i : iota(4 * points)) coordinates.push_back((i * i % 211 - 100) / 64.0f + nudge);
   cl_mem image = makeImage(*this, {CL_R, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE3D, width, height, depth},
                            pixels.data());
-  cl_mem at = upload(coordinates), out = makeBuffer(points * sizeof(float));
+  cl_mem plane =
+      makeImage(*this, {CL_R, CL_FLOAT}, {CL_MEM_OBJECT_IMAGE2D, width, height}, pixels.data());
+  cl_mem at = upload(coordinates), out = makeBuffer(points * sizeof(cl_float2));
   cl_kernel kernel = makeKernel(R"(
-    kernel void k(global float* out, global float4* at, read_only image3d_t image, sampler_t sampler) {
-      out[get_global_id(0)] = read_imagef(image, sampler, at[get_global_id(0)]).x;
+    kernel void k(global float2* out, global float4* at, read_only image3d_t image,
+                  read_only image2d_t plane, sampler_t sampler) {
+      int i = get_global_id(0);
+      out[i] = (float2)(read_imagef(image, sampler, at[i]).x, read_imagef(plane, sampler, at[i].xy).x);
     })");
 
   for (cl_addressing_mode mode : {CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
@@ -157,17 +196,21 @@ TEST_P(Sampling, EveryAddressingModeWithAndWithoutFiltering) {
       cl_sampler_properties properties[] = {
           CL_SAMPLER_ADDRESSING_MODE, mode, CL_SAMPLER_FILTER_MODE,
           cl_filter_mode(filters ? CL_FILTER_LINEAR : CL_FILTER_NEAREST), 0};
-      setArguments(kernel, out, at, image,
+      setArguments(kernel, out, at, image, plane,
                    make(clCreateSamplerWithProperties, context, properties));
       launch(kernel, {points});
-      Floats expected(points);
+      Floats expected(2 * points);
       for (int i : iota(points))
         for (auto [x, a] : taps(coordinates[4 * i], width, mode, filters))
-          for (auto [y, b] : taps(coordinates[4 * i + 1], height, mode, filters))
+          for (auto [y, b] : taps(coordinates[4 * i + 1], height, mode, filters)) {
+            if (x >= 0 && y >= 0) expected[2 * i + 1] += a * b * pixels[y * width + x];
             for (auto [z, c] : taps(coordinates[4 * i + 2], depth, mode, filters))
               if (x >= 0 && y >= 0 && z >= 0)
-                expected[i] += a * b * c * pixels[(z * height + y) * width + x];
-      EXPECT_THAT(read<float>(out), testing::Pointwise(testing::FloatNear(1e-4), expected))
+                expected[2 * i] += a * b * c * pixels[(z * height + y) * width + x];
+          }
+      // Texture units have weights of eight bits.
+      const float error = GetParam() == "cuda" && filters ? 17.0f / 256 : 1e-4f;
+      EXPECT_THAT(read<float>(out), testing::Pointwise(testing::FloatNear(error), expected))
           << std::hex << mode << " " << filters;
     }
   }

@@ -43,7 +43,7 @@ HELPER uint4 toBits(float depth) { return (uint4)(as_uint(depth), 0, 0, 0); }
 
 #define WRITE(suffix, Pixel, Image, shape, n)                                                      \
   BUILTIN void write_image##suffix(Image image, VECTOR(int, n) at, Pixel color) {                  \
-    __image_write(__unwrap(image), shape, AT_##shape(at), toBits(color));                          \
+    __image_write(__unwrap(image), shape, COLOR_##suffix, AT_##shape(at), toBits(color));          \
   }
 
 #define ACCESSES(suffix, Pixel, type, shape, n)                                                    \

@@ -104,7 +104,18 @@ BUILTIN uint4 __image_read(Descriptor image, enum Shape shape, enum Color color,
   return as_uint4(sum);
 }
 
-BUILTIN void __image_write(Descriptor image, enum Shape shape, int x, int y, int z, uint4 bits) {
+HELPER uint toFourBytes(enum Color color, uint4 bits) {
+  uint4 bytes = MIN(bits, (uint4)0xFF);
+  if (color == Floats) {
+    // A NaN becomes 0. The sum is rounded to a whole number, which stands in its lowest bits.
+    float4 positive = __builtin_elementwise_maxnum(as_float4(bits), (float4)0);
+    bytes = as_uint4(__builtin_elementwise_minnum(positive, (float4)1) * 0xFF + 0x1p23f) & 0xFF;
+  }
+  return bytes.x | bytes.y << 8 | bytes.z << 16 | bytes.w << 24;
+}
+
+BUILTIN void __image_write(Descriptor image, enum Shape shape, enum Color color, int x, int y,
+                           int z, uint4 bits) {
   // The specification leaves such a write undefined, and GPUs drop it.
   if ((uint)x >= image->width | (hasRows(shape) & (uint)y >= image->height) |
       (hasSlices(shape) & (uint)z >= image->depth))
@@ -115,7 +126,9 @@ BUILTIN void __image_write(Descriptor image, enum Shape shape, int x, int y, int
     return;
   }
   uint2 words = bits.xy;
-  if (image->format.layout != LayoutOneWord)
+  if (color != Ints && image->format.layout == LayoutFourBytes)
+    words.x = toFourBytes(color, bits);
+  else if (image->format.layout != LayoutOneWord)
     words = __pixel_encode(image, bits.x, bits.y, bits.z, bits.w);
   if (image->format.size == 4)
     PIXEL(Word) = words.x;

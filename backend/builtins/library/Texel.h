@@ -29,7 +29,7 @@ enum Color { Floats, Ints, Uints };
 BUILTIN uint4 __image_read(Descriptor, enum Shape, enum Color, uint sampler, int x, int y, int z);
 BUILTIN uint4 __image_read(Descriptor, enum Shape, enum Color, uint sampler, float x, float y,
                            float z);
-BUILTIN void __image_write(Descriptor, enum Shape, int x, int y, int z, uint4 color);
+BUILTIN void __image_write(Descriptor, enum Shape, enum Color, int x, int y, int z, uint4 color);
 
 // Any format of up to 8 bytes, out of line. The vectoriser makes one wide form of each `pure` one.
 #define OUT_OF_LINE __attribute__((overloadable, noinline, cold))

@@ -1,12 +1,20 @@
 cruller_component(
   nvptx LLVM
   AddressSpaces.cpp
+  Atomics.cpp
   DebugInfo.cpp
+  EarlyLoads.cpp
   Entry.cpp
   Executable.cpp
+  ExtraParameters.cpp
+  GenericPointers.cpp
+  HardwareIntegers.cpp
   HardwareMath.cpp
   Images.cpp
   Machine.cpp
   MemoryFacts.cpp
   Optimize.cpp
+  Reciprocals.cpp
+  Textures.cpp
+  Warps.cpp
   USES cruller_binary cruller_builtins cruller_passes cruller_targets)

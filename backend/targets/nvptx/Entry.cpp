@@ -24,17 +24,20 @@ std::string symbolFor(StringRef name) {
   return fits ? name.str() : "kernel$" + toHex(name);
 }
 
-Function& declareEntry(Function& kernel, const binary::KernelInfo& info) {
+Function& declareEntry(Function& kernel, const binary::KernelInfo& info,
+                       const ExtraParameters& extra) {
   LLVMContext& context = kernel.getContext();
-  AttrBuilder grid(context);
-  grid.addByValAttr(ArrayType::get(Type::getInt64Ty(context), sizeof(abi::Grid) / 8))
-      .addAlignmentAttr(gridAlignment);
   SmallVector<Type*> types{PointerType::get(context, passes::Private)};
-  SmallVector<AttributeSet> attributes{AttributeSet::get(context, grid)};
+  SmallVector<AttributeSet> attributes{
+      ExtraParameters::recordAttributes(context, sizeof(abi::Grid))};
   for (auto [argument, described] : zip_equal(kernel.args(), info.arguments)) {
     bool isOffset = described.kind == binary::ArgumentKind::Local;
     types.push_back(isOffset ? Type::getInt32Ty(context) : argument.getType());
     attributes.push_back(isOffset ? AttributeSet() : argument.getAttributes());
+  }
+  for (const ExtraParameters::Parameter& parameter : extra.all()) {
+    types.push_back(parameter.standIn->getType());
+    attributes.push_back(parameter.attributes);
   }
 
   Function* entry = Function::Create(FunctionType::get(kernel.getReturnType(), types, false),
@@ -49,6 +52,32 @@ Function& declareEntry(Function& kernel, const binary::KernelInfo& info) {
   return *entry;
 }
 
+/// For each dimension.
+using SpecialRegister = std::array<Intrinsic::ID, 3>;
+
+#define SPECIAL_REGISTER(name)                                                                     \
+  {Intrinsic::nvvm_read_ptx_sreg_##name##_x, Intrinsic::nvvm_read_ptx_sreg_##name##_y,             \
+   Intrinsic::nvvm_read_ptx_sreg_##name##_z}
+constexpr SpecialRegister threadInBlock = SPECIAL_REGISTER(tid);
+constexpr SpecialRegister blockSize = SPECIAL_REGISTER(ntid);
+constexpr SpecialRegister blockInGrid = SPECIAL_REGISTER(ctaid);
+#undef SPECIAL_REGISTER
+
+Value* read(IRBuilderBase& builder, const SpecialRegister& name, unsigned dimension) {
+  return builder.CreateIntrinsic(name[dimension], {});
+}
+
+/// In 32 bits, since no grid is longer than abi::longestGrid.
+Value* placeInGrid(IRBuilderBase& builder, unsigned dimension) {
+  Value* first = builder.CreateMul(read(builder, blockInGrid, dimension),
+                                   read(builder, blockSize, dimension), "", true, true);
+  return builder.CreateAdd(first, read(builder, threadInBlock, dimension), "", true, true);
+}
+
+Value* fieldOf(IRBuilderBase& builder, Value& grid, Type* type, size_t offset) {
+  return builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(&grid, builder.getInt64(offset)));
+}
+
 class Lowering {
 public:
   Lowering(CallInst& call, Value& grid) : builder_(&call), call_(call), grid_(grid) {}
@@ -57,13 +86,13 @@ public:
     using namespace Intrinsic;
     switch (primitive) {
     case Primitive::GlobalId:
-      return builder_.CreateAdd(
-          builder_.CreateAdd(builder_.CreateMul(groupInGrid(), localSize()), localId()),
-          inDimension(offsetof(abi::Grid, firstGlobalId)));
-    case Primitive::LocalId: return localId();
-    case Primitive::LocalSize: return localSize();
+      return builder_.CreateAdd(widen(placeInGrid(builder_, dimension())),
+                                inDimension(offsetof(abi::Grid, firstGlobalId)));
+    case Primitive::LocalId: return widen(read(builder_, threadInBlock, dimension()));
+    case Primitive::LocalSize: return widen(read(builder_, blockSize, dimension()));
     case Primitive::GroupId:
-      return builder_.CreateAdd(groupInGrid(), inDimension(offsetof(abi::Grid, firstGroup)));
+      return builder_.CreateAdd(widen(read(builder_, blockInGrid, dimension())),
+                                inDimension(offsetof(abi::Grid, firstGroup)));
     case Primitive::GlobalOffset: return inDimension(offsetof(abi::Grid, launch.globalOffset));
     case Primitive::GlobalSize: return inDimension(offsetof(abi::Grid, launch.globalSize));
     case Primitive::EnqueuedLocalSize: return inDimension(offsetof(abi::Grid, launch.localSize));
@@ -78,41 +107,17 @@ public:
   }
 
 private:
-  Value* field(size_t offset) {
-    return builder_.CreateLoad(
-        call_.getType(), builder_.CreateConstInBoundsGEP1_64(builder_.getInt8Ty(), &grid_, offset));
-  }
+  Value* field(size_t offset) { return fieldOf(builder_, grid_, call_.getType(), offset); }
 
-  Value* inDimension(size_t offset) {
-    return field(offset + sizeof(uint64_t) * passes::dimensionOf(&call_));
-  }
+  Value* inDimension(size_t offset) { return field(offset + sizeof(uint64_t) * dimension()); }
 
-  Value* specialRegister(std::array<Intrinsic::ID, 3> ids) {
-    return builder_.CreateZExt(builder_.CreateIntrinsic(ids[passes::dimensionOf(&call_)], {}),
-                               call_.getType());
-  }
-
-#define SPECIAL_REGISTER(name)                                                                     \
-  specialRegister({Intrinsic::nvvm_read_ptx_sreg_##name##_x,                                       \
-                   Intrinsic::nvvm_read_ptx_sreg_##name##_y,                                       \
-                   Intrinsic::nvvm_read_ptx_sreg_##name##_z})
-  Value* localId() { return SPECIAL_REGISTER(tid); }
-  Value* localSize() { return SPECIAL_REGISTER(ntid); }
-  Value* groupInGrid() { return SPECIAL_REGISTER(ctaid); }
-#undef SPECIAL_REGISTER
+  unsigned dimension() const { return passes::dimensionOf(&call_); }
+  Value* widen(Value* value) { return builder_.CreateZExt(value, call_.getType()); }
 
   IRBuilder<> builder_;
   CallInst& call_;
   Value& grid_;
 };
-
-void narrowScope(Instruction& atomic) {
-  bool inGroup = any_of(atomic.operands(), [](Value* operand) {
-    return operand->getType() == PointerType::get(operand->getContext(), passes::Local);
-  });
-  setAtomicSyncScopeID(&atomic,
-                       atomic.getContext().getOrInsertSyncScopeID(inGroup ? "block" : "device"));
-}
 
 } // namespace
 
@@ -126,18 +131,19 @@ GlobalVariable& dynamicSharedMemory(Module& module) {
   return *memory;
 }
 
-void skipBeyondRange(Function& kernel) {
-  BasicBlock& start = kernel.getEntryBlock();
+void skipBeyondRange(Function& entry) {
+  BasicBlock& start = entry.getEntryBlock();
   IRBuilder<> builder(&start, start.getFirstNonPHIOrDbgOrAlloca());
-  Value* index = builder.CreateSub(passes::emit(builder, Primitive::GlobalId),
-                                   passes::emit(builder, Primitive::GlobalOffset));
-  Value* isBeyond = builder.CreateICmpUGE(index, passes::emit(builder, Primitive::GlobalSize));
+  Value* width =
+      fieldOf(builder, *entry.getArg(0), builder.getInt32Ty(), offsetof(abi::Grid, width));
+  Value* isBeyond = builder.CreateICmpUGE(placeInGrid(builder, 0), width);
   Instruction* end = SplitBlockAndInsertIfThen(isBeyond, builder.GetInsertPoint(), true);
-  ReplaceInstWithInst(end, ReturnInst::Create(kernel.getContext()));
+  ReplaceInstWithInst(end, ReturnInst::Create(entry.getContext()));
 }
 
-Function& makeEntry(Function& kernel, const binary::KernelInfo& info, binary::Form form) {
-  Function& entry = declareEntry(kernel, info);
+Function& makeEntry(Function& kernel, const binary::KernelInfo& info, const ExtraParameters& extra,
+                    binary::Form form) {
+  Function& entry = declareEntry(kernel, info, extra);
   entry.setName(symbolFor(info.name));
   entry.splice(entry.end(), &kernel);
   entry.setSubprogram(kernel.getSubprogram());
@@ -148,13 +154,16 @@ Function& makeEntry(Function& kernel, const binary::KernelInfo& info, binary::Fo
   // Every work-item stores the same bytes before it reads them, so none need wait.
   if (form == binary::Form::Plain)
     builder.CreateMemCpy(&shared, gridAlignment, entry.getArg(0), gridAlignment, sizeof(abi::Grid));
-  for (auto [argument, parameter] : zip_equal(kernel.args(), drop_begin(entry.args()))) {
+  for (auto [argument, parameter] : zip_first(kernel.args(), drop_begin(entry.args()))) {
     Value* value = &parameter;
     if (parameter.getType() != argument.getType())
       value =
           builder.CreateInBoundsPtrAdd(&shared, builder.CreateZExt(value, builder.getInt64Ty()));
     argument.replaceAllUsesWith(value);
   }
+  for (auto [added, parameter] :
+       zip_equal(extra.all(), drop_begin(entry.args(), 1 + kernel.arg_size())))
+    added.standIn->replaceAllUsesWith(&parameter);
   kernel.eraseFromParent();
   return entry;
 }
@@ -162,7 +171,6 @@ Function& makeEntry(Function& kernel, const binary::KernelInfo& info, binary::Fo
 void lowerPrimitives(Module& module, binary::Form form) {
   for (Function& function : module) {
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-      if (instruction.isAtomic()) narrowScope(instruction);
       std::optional<Primitive> primitive = passes::primitiveOf(&instruction);
       if (!primitive) continue;
       Value& grid = form == binary::Form::Plain ? static_cast<Value&>(dynamicSharedMemory(module))

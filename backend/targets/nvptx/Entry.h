@@ -4,21 +4,22 @@
 
 #include "binary/Metadata.h"
 #include "passes/Primitives.h"
+#include "targets/nvptx/ExtraParameters.h"
 
 namespace cruller::nvptx {
 
 /// Consumes the kernel, which nothing calls. The fast form's entry reads its parameter, so only
 /// it may use primitives. The plain form's copies that to shared memory, for all functions.
 llvm::Function& makeEntry(llvm::Function& kernel, const binary::KernelInfo& info,
-                          binary::Form form);
+                          const ExtraParameters& extra, binary::Form form);
 
 /// Lets the driver use blocks that do not divide dimension 0 of the range.
-void skipBeyondRange(llvm::Function& kernel);
+void skipBeyondRange(llvm::Function& entry);
 
 /// The start of the dynamic shared memory.
 llvm::GlobalVariable& dynamicSharedMemory(llvm::Module& module);
 
-/// Also narrows the scopes of atomics and fences, from the whole system to the device or the group.
+/// All but those of sub-groups.
 void lowerPrimitives(llvm::Module& module, binary::Form form);
 
 } // namespace cruller::nvptx

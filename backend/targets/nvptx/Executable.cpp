@@ -7,13 +7,20 @@
 #include "passes/Simplify.h"
 #include "targets/common/CodeGeneration.h"
 #include "targets/nvptx/AddressSpaces.h"
+#include "targets/nvptx/Atomics.h"
 #include "targets/nvptx/DebugInfo.h"
+#include "targets/nvptx/EarlyLoads.h"
 #include "targets/nvptx/Entry.h"
+#include "targets/nvptx/GenericPointers.h"
+#include "targets/nvptx/HardwareIntegers.h"
 #include "targets/nvptx/HardwareMath.h"
 #include "targets/nvptx/Images.h"
 #include "targets/nvptx/Machine.h"
 #include "targets/nvptx/MemoryFacts.h"
 #include "targets/nvptx/Optimize.h"
+#include "targets/nvptx/Reciprocals.h"
+#include "targets/nvptx/Textures.h"
+#include "targets/nvptx/Warps.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -52,11 +59,14 @@ Function& ownCopy(Function& kernel) {
   return kernel.use_empty() ? kernel : *CloneFunction(&kernel, copies);
 }
 
-void addEntry(Function& function, binary::KernelInfo& kernel, binary::KernelVersion version) {
+void addEntry(Function& function, binary::KernelInfo& kernel, binary::KernelVersion version,
+              const ExtraParameters& extra) {
   if (kernel.flushesDenormals)
     function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   kernel.localMemorySize = localMemorySize(function);
-  version.symbol = makeEntry(function, kernel, version.form).getName();
+  Function& entry = makeEntry(function, kernel, extra, version.form);
+  if (version.ignoresGroups) skipBeyondRange(entry);
+  version.symbol = entry.getName();
   kernel.versions.push_back(std::move(version));
 }
 
@@ -65,11 +75,27 @@ void dropUnused(Module& module) {
   GlobalDCEPass().run(module, none);
 }
 
+void lower(const targets::Job& job, Form form) {
+  for (Function& function : job.module) {
+    lowerAtomics(function);
+    lowerSubGroups(function);
+  }
+  lowerPrimitives(job.module, form);
+  remapAddressSpaces(job.module);
+  for (Function& function : make_early_inc_range(job.module))
+    lowerGenericPointers(function, reservesSharedZero(job.info.target));
+}
+
 void buildFastForm(const targets::Job& job, TargetMachine& machine) {
   Module& module = job.module;
   StripDebugInfo(module);
   std::vector<Function*> functions = passes::kernelsOf(module);
   passes::Optimizer optimizer(machine);
+  // The driver's second build, for launches that break the assumptions, would have variables of its
+  // own.
+  const bool mayAssume = !job.general && job.info.globalVariableSize == 0;
+  TextureReads textureReads;
+  if (mayAssume) textureReads.hold(module);
   passes::Inliner inliner(optimizer);
   for (Function* function : functions) inliner.flatten(*function);
 
@@ -77,15 +103,20 @@ void buildFastForm(const targets::Job& job, TargetMachine& machine) {
     Function& own = ownCopy(*function);
     passes::simplifyIds(own, kernel, optimizer);
     versionByImageLayout(own, kernel);
-    binary::KernelVersion version{
-        .ignoresGroups = !kernel.requiredLocalSize && !passes::seesGroups(own, kernel),
-        .needsDistinctBuffers = describeAliasing(own, kernel, !job.general)};
-    if (version.ignoresGroups) skipBeyondRange(own);
-    addEntry(own, kernel, std::move(version));
+    binary::KernelVersion version{.ignoresGroups =
+                                      !kernel.requiredLocalSize && !passes::seesGroups(own, kernel),
+                                  .needsDistinctBuffers = describeAliasing(own, kernel, mayAssume)};
+    loadEarly(own, optimizer);
+
+    ExtraParameters extra(kernel);
+    version.passedImages = passDescriptors(own, kernel, extra);
+    version.textures = textureReads.useTextures(own, extra);
+    version.divisors = useReciprocals(own, extra);
+    addEntry(own, kernel, std::move(version), extra);
   }
+  textureReads.release();
   dropUnused(module);
-  lowerPrimitives(module, Form::Fast);
-  remapAddressSpaces(module);
+  lower(job, Form::Fast);
   optimize(module, machine);
 }
 
@@ -94,11 +125,10 @@ void buildPlainForm(const targets::Job& job) {
   for (Function& function : module) passes::guardDivision(function);
   passes::inlineBuiltins(module);
   for (auto [function, kernel] : zip_equal(passes::kernelsOf(module), job.info.kernels))
-    addEntry(ownCopy(*function), kernel, {.form = Form::Plain});
+    addEntry(ownCopy(*function), kernel, {.form = Form::Plain}, ExtraParameters(kernel));
   passes::dropUnusedBuiltins(module);
   adaptDebugInfo(module);
-  lowerPrimitives(module, Form::Plain);
-  remapAddressSpaces(module);
+  lower(job, Form::Plain);
 }
 
 } // namespace
@@ -112,6 +142,9 @@ std::string buildExecutable(const targets::Job& job) {
   job.checkpoint("retargeted", module, nullptr);
 
   useHardwareFunctions(module);
+  useHardwareIntegers(module);
+  narrowLocalFences(module);
+  for (Function& function : module) compareAsGeneric(function);
   adaptImageFunctions(module);
   debug ? buildPlainForm(job) : buildFastForm(job, *machine);
   useHardwareDivision(module);

@@ -2,12 +2,17 @@
 
 #include "builtins/Builtins.h"
 #include "builtins/Signature.h"
+#include "passes/Debuggable.h"
+#include "targets/nvptx/Elementwise.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 
+#include <cmath>
 #include <numbers>
 
 using namespace llvm;
@@ -17,7 +22,6 @@ namespace {
 
 using namespace Intrinsic;
 
-/// Makes the result for one element. `y` is null for a function of one argument.
 using Recipe = Value* (*)(IRBuilderBase & builder, Value* x, Value* y);
 
 template <ID instruction>
@@ -27,8 +31,12 @@ Value* apply(IRBuilderBase& builder, Value* x, Value* y = nullptr) {
   return builder.CreateIntrinsic(builder.getFloatTy(), instruction, operands);
 }
 
+Value* number(Value* like, double value) {
+  return ConstantFP::get(like->getType(), static_cast<float>(value));
+}
+
 Value* times(IRBuilderBase& builder, Value* x, double factor) {
-  return builder.CreateFMul(x, ConstantFP::get(x->getType(), factor));
+  return builder.CreateFMul(x, number(x, factor));
 }
 
 constexpr double log2Of10 = std::numbers::ln10 / std::numbers::ln2;
@@ -48,6 +56,59 @@ Recipe transcendental(StringRef name) {
       .Case("log10", RECIPE(times(b, apply<logarithm>(b, x), 1 / log2Of10)))
       .Default(nullptr);
 #undef RECIPE
+}
+
+/// base^x, as 2^n times the instruction's result for the rest, which is found to twice a float's
+/// precision. n stays among the exponents of normal numbers, and beyond them the rest grows.
+Value* exponential(IRBuilderBase& builder, Value* x, double log2OfBase) {
+  constexpr float bias = 127, rounder = 0x1.8p23F + bias;
+  // Rounded down, so that an infinite x meets no infinity of the other sign.
+  const float nearest = static_cast<float>(log2OfBase);
+  const float high = nearest < log2OfBase ? nearest : std::nextafter(nearest, 0.0F);
+  Value* rounded = builder.CreateFMA(x, number(x, high), number(x, rounder));
+  rounded = builder.CreateMinNum(builder.CreateMaxNum(rounded, number(x, rounder + 1 - bias)),
+                                 number(x, rounder + bias));
+  Value* rest =
+      builder.CreateFMA(x, number(x, high), builder.CreateFSub(number(x, rounder), rounded));
+  rest = builder.CreateFMA(x, number(x, log2OfBase - high), rest);
+  Value* scale = builder.CreateShl(builder.CreateBitCast(rounded, builder.getInt32Ty()), 23);
+  return builder.CreateFMul(apply<nvvm_ex2_approx_ftz>(builder, rest),
+                            builder.CreateBitCast(scale, x->getType()));
+}
+
+Value* preciseExp(IRBuilderBase& builder, Value* x, Value*) {
+  return exponential(builder, x, std::numbers::log2e);
+}
+
+Value* preciseExp10(IRBuilderBase& builder, Value* x, Value*) {
+  return exponential(builder, x, log2Of10);
+}
+
+/// A polynomial near zero, and beyond that 1 - 2 / (exp(2 |x|) + 1).
+Value* preciseTanh(IRBuilderBase& builder, Value* x, Value*) {
+  Value* size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
+  Value* square = builder.CreateFMul(x, x);
+  Value* sum = number(x, 0x1.f1ec3cp-7);
+  for (double coefficient : {-0x1.a98ebp-5, 0x1.108d2ap-3, -0x1.5552bcp-2, 0.0})
+    sum = builder.CreateFMA(sum, square, number(x, coefficient));
+  Value* near = builder.CreateFMA(sum, x, x);
+
+  Value* power = apply<nvvm_ex2_approx_ftz>(builder, times(builder, size, 2 * std::numbers::log2e));
+  Value* inverse = apply<nvvm_rcp_approx_ftz_f>(builder, builder.CreateFAdd(power, number(x, 1)));
+  Value* far = builder.CreateCopySign(builder.CreateFMA(inverse, number(x, -2), number(x, 1)), x);
+  return builder.CreateSelect(builder.CreateFCmpOGE(size, number(x, 0.625)), far, near);
+}
+
+/// The instructions' estimate, and one step of Newton's.
+Value* preciseCbrt(IRBuilderBase& builder, Value* x, Value*) {
+  Value* size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
+  Value* root = apply<nvvm_ex2_approx_ftz>(
+      builder, times(builder, apply<nvvm_lg2_approx_f>(builder, size), 1.0 / 3));
+  Value* inverse = apply<nvvm_rcp_approx_ftz_f>(builder, builder.CreateFMul(root, root));
+  Value* error = builder.CreateFMA(size, inverse, builder.CreateFNeg(root));
+  root = builder.CreateFMA(error, number(x, 1.0 / 3), root);
+  Value* isOwnRoot = builder.CreateFCmpOEQ(builder.CreateFAdd(x, x), x);
+  return builder.CreateSelect(isOwnRoot, x, builder.CreateCopySign(root, x));
 }
 
 Value* nativeTan(IRBuilderBase& builder, Value* x, Value*) {
@@ -78,45 +139,44 @@ Recipe recipeFor(StringRef name, const FPMathOperator& call) {
   // The specification's bounds for -cl-unsafe-math-optimizations are those of these instructions,
   // but it relaxes none for log10.
   if (call.hasApproxFunc() && name != "log10")
-    return transcendental<nvvm_ex2_approx, nvvm_lg2_approx_f>(name);
-  return nullptr;
+    if (Recipe recipe = transcendental<nvvm_ex2_approx, nvvm_lg2_approx_f>(name)) return recipe;
+  name.consume_front("half_");
+  return StringSwitch<Recipe>(name)
+      .Case("exp", preciseExp)
+      .Case("exp10", preciseExp10)
+      .Case("tanh", preciseTanh)
+      .Case("cbrt", preciseCbrt)
+      .Default(nullptr);
 }
 
-template <bool isSigned>
-Value* absoluteDifference(IRBuilderBase& builder, Value* x, Value* y) {
-  auto wide = [&](Value* value) {
-    return builder.CreateIntCast(value, builder.getInt32Ty(), isSigned);
-  };
-  Value* difference = builder.CreateIntrinsic(isSigned ? nvvm_sad_i : nvvm_sad_ui,
-                                              {wide(x), wide(y), builder.getInt32(0)});
-  return builder.CreateTrunc(difference, x->getType());
+/// The library divides and takes roots exactly. These functions stay within their bounds with
+/// instructions that are off by 2 ulp.
+bool hasErrorToSpare(const Function& function) {
+  constexpr StringLiteral names[] = {"acos", "acosh",    "acospi",  "asin",  "asinh",  "asinpi",
+                                     "atan", "atan2",    "atan2pi", "atanh", "atanpi", "log1p",
+                                     "cosh", "distance", "erfc",    "hypot", "length", "normalize",
+                                     "pow",  "pown",     "powr",    "rootn", "sinh",   "smoothstep",
+                                     "tan",  "tanpi",    "tgamma"};
+  StringRef name = builtins::nameOf(function.getName());
+  return is_contained(names, name) || name.starts_with("fast_") || name.starts_with("half_");
 }
 
-Recipe recipeFor(const CallInst& call) {
-  StringRef symbol = call.getCalledFunction()->getName(), name = builtins::nameOf(symbol);
-  if (call.getType()->getScalarType()->isFloatTy())
-    return recipeFor(name, cast<FPMathOperator>(call));
-  if (name != "abs_diff" || call.getType()->getScalarSizeInBits() > 32) return nullptr;
-  bool isUnsigned = StringRef(builtins::scalarSignatureOf(symbol)).contains("unsigned");
-  return isUnsigned ? absoluteDifference<false> : absoluteDifference<true>;
-}
-
-void replace(Instruction& operation, unsigned operandCount, Recipe recipe) {
-  IRBuilder<> builder(&operation);
-  Value* x = operation.getOperand(0);
-  Value* y = operandCount > 1 ? operation.getOperand(1) : nullptr;
-  Value* result = PoisonValue::get(operation.getType());
-  if (auto* vector = dyn_cast<FixedVectorType>(operation.getType())) {
-    for (uint64_t i = 0; i < vector->getNumElements(); ++i) {
-      Value* element = recipe(builder, builder.CreateExtractElement(x, i),
-                              y ? builder.CreateExtractElement(y, i) : nullptr);
-      result = builder.CreateInsertElement(result, element, i);
+void approximate(Function& function) {
+  using namespace PatternMatch;
+  for (Instruction& operation : make_early_inc_range(instructions(function))) {
+    if (!operation.getType()->getScalarType()->isFloatTy()) continue;
+    Value* square = nullptr;
+    if (match(&operation, m_Sqrt(m_Value()))) {
+      replaceEachElement(operation, 1, apply<nvvm_sqrt_approx_f>);
+    } else if (match(&operation,
+                     m_FDiv(m_FPOne(), m_Intrinsic<nvvm_sqrt_approx_f>(m_Value(square))))) {
+      operation.setOperand(0, square);
+      replaceEachElement(operation, 1, apply<nvvm_rsqrt_approx_f>);
+    } else if (operation.getOpcode() == Instruction::FDiv) {
+      operation.setMetadata(LLVMContext::MD_fpmath,
+                            MDBuilder(function.getContext()).createFPMath(2));
     }
-  } else {
-    result = recipe(builder, x, y);
   }
-  operation.replaceAllUsesWith(result);
-  operation.eraseFromParent();
 }
 
 } // namespace
@@ -124,9 +184,14 @@ void replace(Instruction& operation, unsigned operandCount, Recipe recipe) {
 void useHardwareFunctions(Module& module) {
   for (Function& function : module) {
     if (!function.hasFnAttribute(builtins::builtinAttribute)) continue;
+    for (Function* part : passes::reachableFrom(function))
+      if (hasErrorToSpare(*part)) approximate(*part);
     for (User* user : make_early_inc_range(function.users()))
-      if (auto* call = dyn_cast<CallInst>(user))
-        if (Recipe recipe = recipeFor(*call)) replace(*call, call->arg_size(), recipe);
+      if (auto* call = dyn_cast<CallInst>(user);
+          call && call->getType()->getScalarType()->isFloatTy())
+        if (Recipe recipe =
+                recipeFor(builtins::nameOf(function.getName()), cast<FPMathOperator>(*call)))
+          replaceEachElement(*call, call->arg_size(), recipe);
   }
 }
 
@@ -138,7 +203,7 @@ void useHardwareDivision(Module& module) {
       if (division.getOpcode() == Instruction::FDiv &&
           division.getType()->getScalarType()->isFloatTy() &&
           cast<FPMathOperator>(division).getFPAccuracy() >= 2 && !division.hasApproxFunc())
-        replace(division, 2, flushes ? apply<nvvm_div_full_ftz> : apply<nvvm_div_full>);
+        replaceEachElement(division, 2, flushes ? apply<nvvm_div_full_ftz> : apply<nvvm_div_full>);
   }
 }
 

@@ -21,22 +21,38 @@ namespace {
 constexpr unsigned largestKernel = 4000;
 constexpr int64_t layoutOffset = offsetof(abi::Image, format.layout);
 
-bool isReadImage(const Argument& argument, const binary::KernelInfo& info) {
-  return info.arguments[argument.getArgNo()].access == binary::ImageAccess::ReadOnly;
+struct FieldLoad {
+  LoadInst* load;
+  int64_t offset;
+};
+
+SmallVector<FieldLoad> fieldLoadsOf(Argument& image) {
+  SmallVector<FieldLoad> found;
+  for (Instruction& instruction : instructions(*image.getParent())) {
+    int64_t offset = 0;
+    if (auto* load = dyn_cast<LoadInst>(&instruction);
+        load && GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset,
+                                                 load->getDataLayout()) == &image)
+      found.push_back({load, offset});
+  }
+  return found;
+}
+
+/// The tests of its layout that ordinary code makes to read an image.
+SmallVector<LoadInst*> layoutLoadsOf(Argument& argument, const binary::KernelInfo& info) {
+  SmallVector<LoadInst*> found;
+  if (info.arguments[argument.getArgNo()].access == binary::ImageAccess::ReadOnly)
+    for (auto [load, offset] : fieldLoadsOf(argument))
+      if (offset == layoutOffset && load->getType()->isIntegerTy(32)) found.push_back(load);
+  return found;
 }
 
 Function* copyAssuming(abi::PixelLayout layout, Function& kernel, const binary::KernelInfo& info) {
   ValueToValueMapTy values;
   Function* copy = CloneFunction(&kernel, values);
-  for (Instruction& instruction : instructions(*copy)) {
-    auto* load = dyn_cast<LoadInst>(&instruction);
-    if (!load || !load->getType()->isIntegerTy(32)) continue;
-    int64_t offset = 0;
-    auto* image = dyn_cast<Argument>(GetPointerBaseWithConstantOffset(
-        load->getPointerOperand(), offset, kernel.getDataLayout()));
-    if (image && offset == layoutOffset && isReadImage(*image, info))
+  for (Argument& argument : copy->args())
+    for (LoadInst* load : layoutLoadsOf(argument, info))
       load->replaceAllUsesWith(ConstantInt::get(load->getType(), layout));
-  }
   return copy;
 }
 
@@ -47,7 +63,7 @@ void divertTo(Function& copy, abi::PixelLayout layout, Function& kernel,
                       kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value* matches = builder.getTrue();
   for (Argument& argument : kernel.args()) {
-    if (!isReadImage(argument, info)) continue;
+    if (layoutLoadsOf(argument, info).empty()) continue;
     Value* actual = builder.CreateLoad(
         builder.getInt32Ty(), builder.CreatePtrAdd(&argument, builder.getInt64(layoutOffset)));
     matches = builder.CreateAnd(builder.CreateICmpEQ(actual, builder.getInt32(layout)), matches);
@@ -74,6 +90,8 @@ void adaptImageFunctions(Module& module) {
   for (Function* function : imageCode) {
     for (Instruction& instruction : instructions(*function)) {
       instruction.setMetadata(LLVMContext::MD_loop, nullptr);
+      if (isa<IntToPtrInst>(instruction))
+        instruction.setMetadata(pixelsTag, MDNode::get(module.getContext(), {}));
       if (isa<LoadInst, StoreInst>(instruction) &&
           getLoadStoreAlignment(&instruction) == Align(1) &&
           getLoadStoreAddressSpace(&instruction) == passes::Global)
@@ -84,12 +102,33 @@ void adaptImageFunctions(Module& module) {
 }
 
 void versionByImageLayout(Function& kernel, const binary::KernelInfo& info) {
-  auto isRead = [&](Argument& argument) { return isReadImage(argument, info); };
+  auto isRead = [&](Argument& argument) { return !layoutLoadsOf(argument, info).empty(); };
   if (none_of(kernel.args(), isRead) || kernel.getInstructionCount() > largestKernel) return;
   Function* bytes = copyAssuming(abi::LayoutFourBytes, kernel, info);
   Function* words = copyAssuming(abi::LayoutFourWords, kernel, info);
   divertTo(*bytes, abi::LayoutFourBytes, kernel, info);
   divertTo(*words, abi::LayoutFourWords, kernel, info);
+}
+
+std::vector<uint32_t> passDescriptors(Function& kernel, const binary::KernelInfo& info,
+                                      ExtraParameters& extra) {
+  // The rest of the room is for textures.
+  constexpr size_t mostDescriptors = 12;
+  std::vector<uint32_t> passed;
+  for (auto [argument, described] : zip_equal(kernel.args(), info.arguments)) {
+    if (described.kind != binary::ArgumentKind::Image || passed.size() == mostDescriptors) continue;
+    const SmallVector<FieldLoad> loads = fieldLoadsOf(argument);
+    Value* copy =
+        loads.empty() ? nullptr : extra.addRecord(kernel.getContext(), sizeof(abi::Image));
+    if (!copy) continue;
+    passed.push_back(argument.getArgNo());
+    for (auto [load, offset] : loads) {
+      IRBuilder<> builder(load);
+      load->setOperand(LoadInst::getPointerOperandIndex(),
+                       builder.CreateInBoundsPtrAdd(copy, builder.getInt64(offset)));
+    }
+  }
+  return passed;
 }
 
 } // namespace cruller::nvptx

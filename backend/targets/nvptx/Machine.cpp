@@ -43,4 +43,8 @@ std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeG
                                   std::nullopt, std::nullopt, level));
 }
 
+bool reservesSharedZero(const binary::Target& target) {
+  return binary::runsOn({binary::Architecture::Nvptx, "sm_90"}, target);
+}
+
 } // namespace cruller::nvptx

@@ -13,4 +13,7 @@ namespace cruller::nvptx {
 std::unique_ptr<llvm::TargetMachine> createMachine(const binary::Target& target,
                                                    llvm::CodeGenOptLevel level);
 
+/// Whether the GPU keeps the start of each block's shared memory for itself.
+bool reservesSharedZero(const binary::Target& target);
+
 } // namespace cruller::nvptx

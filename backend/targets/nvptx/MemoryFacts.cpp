@@ -1,9 +1,12 @@
 #include "targets/nvptx/MemoryFacts.h"
 
 #include "cruller/Launch.h"
+#include "passes/Debuggable.h"
 #include "passes/Primitives.h"
+#include "targets/nvptx/Images.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -33,41 +36,69 @@ bool isOnlyRead(Argument& buffer) {
 }
 
 /// LLVM takes it that a call cannot touch what a noalias pointer points to, and would move
-/// accesses across a barrier, or across a function that holds a fence.
-bool maySynchronise(Function& kernel) {
-  return any_of(instructions(kernel), [](Instruction& instruction) {
-    return isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction) &&
-           instruction.mayWriteToMemory();
+/// accesses across a barrier, or out from under a lock that is made of relaxed atomics.
+bool maySynchronise(Instruction& instruction) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  if (update && update->getOperation() == AtomicRMWInst::Xchg) return true;
+  if (isa<CallInst>(instruction))
+    return !isa<IntrinsicInst>(instruction) && instruction.mayWriteToMemory();
+  return isa<FenceInst, AtomicCmpXchgInst>(instruction) ||
+         (instruction.isAtomic() &&
+          !(update && update->getOrdering() == AtomicOrdering::Monotonic));
+}
+
+/// Whether a pointer came out of memory or out of an integer, and so may lead into any buffer, as
+/// those in shared virtual memory do. The pixels of an image are no buffer's while a kernel runs.
+bool isForeign(const Value* object) {
+  const auto* source = dyn_cast<Instruction>(object);
+  return source && !isa<AllocaInst>(source) && !passes::primitiveOf(source) &&
+         !source->hasMetadata(pixelsTag);
+}
+
+bool followsForeignPointer(Instruction& instruction) {
+  if (!instruction.mayReadOrWriteMemory()) return false;
+  return any_of(instruction.operands(), [](Value* operand) {
+    if (!operand->getType()->isPointerTy() ||
+        !is_contained({passes::Global, passes::Generic},
+                      operand->getType()->getPointerAddressSpace()))
+      return false;
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(operand, objects, nullptr, /*MaxLookup=*/0);
+    return any_of(objects, isForeign);
   });
 }
 
 } // namespace
 
-bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool assumeDistinct) {
+bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool mayAssume) {
   LLVMContext& context = kernel.getContext();
   for (Instruction& instruction : instructions(kernel))
     if (auto* load = dyn_cast<LoadInst>(&instruction);
         load && load->isSimple() && load->getPointerAddressSpace() == passes::Constant)
       load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(context, {}));
 
-  bool synchronises = maySynchronise(kernel), assumed = false;
-  unsigned buffers = 0;
+  const bool synchronises = any_of(instructions(kernel), maySynchronise);
+  const bool assumesDistinct =
+      mayAssume && none_of(passes::reachableFrom(kernel), [](Function* function) {
+        return any_of(instructions(*function), followsForeignPointer);
+      });
+  bool hasBuffers = false;
   for (auto [argument, described] : zip_equal(kernel.args(), info.arguments)) {
     using enum binary::ArgumentKind;
     if (described.kind != Global && described.kind != Constant) continue;
-    ++buffers;
-    // Neighbouring elements can then be fetched as one vector.
-    argument.removeAttr(Attribute::Alignment);
-    argument.addAttr(Attribute::getWithAlignment(context, Align(abi::memoryAlignment)));
+    hasBuffers = true;
+    if (mayAssume) {
+      // Neighbouring elements can then be fetched as one vector.
+      argument.removeAttr(Attribute::Alignment);
+      argument.addAttr(Attribute::getWithAlignment(context, Align(abi::memoryAlignment)));
+    }
 
     bool onlyRead = isOnlyRead(argument);
     if (onlyRead) argument.addAttr(Attribute::ReadOnly);
-    if ((described.isRestrict || assumeDistinct) && (onlyRead || !synchronises)) {
+    if ((described.isRestrict || assumesDistinct) && (onlyRead || !synchronises))
       argument.addAttr(Attribute::NoAlias);
-      assumed |= !described.isRestrict;
-    }
   }
-  return assumed && buffers > 1;
+  return mayAssume && hasBuffers;
 }
 
 } // namespace cruller::nvptx

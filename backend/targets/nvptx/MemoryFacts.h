@@ -8,8 +8,8 @@
 
 namespace cruller::nvptx {
 
-/// Of a flattened kernel. With `assumeDistinct`, all buffers count as restrict. Returns whether the
-/// code relies on that.
-bool describeAliasing(llvm::Function& kernel, const binary::KernelInfo& info, bool assumeDistinct);
+/// Of a flattened kernel. With `mayAssume`, buffers count as restrict and as aligned to
+/// abi::memoryAlignment. Returns whether the code relies on that.
+bool describeAliasing(llvm::Function& kernel, const binary::KernelInfo& info, bool mayAssume);
 
 } // namespace cruller::nvptx

@@ -1,19 +1,47 @@
 #include "targets/nvptx/Optimize.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 
 using namespace llvm;
 
 namespace cruller::nvptx {
+namespace {
+
+/// The code generator's straight-line strength reduction saves a few instructions on the addresses
+/// of unrolled loops. On the long chains of sums in a hash it saves none, and takes as long as all
+/// other passes together.
+class SkipStrengthReduction final : public OptPassGate {
+public:
+  explicit SkipStrengthReduction(Module& module) {
+    constexpr int mostSums = 300;
+    auto isSum = [](Instruction& each) { return each.getOpcode() == Instruction::Add; };
+    for (Function& function : module)
+      if (count_if(instructions(function), isSum) > mostSums)
+        functions_.insert(("function (" + function.getName() + ")").str());
+  }
+
+  bool isEnabled() const override { return !functions_.empty(); }
+  bool shouldRunPass(StringRef pass, StringRef unit) const override {
+    return pass != "slsr" || !functions_.contains(unit);
+  }
+
+private:
+  StringSet<> functions_;
+};
+
+} // namespace
 
 void optimize(Module& module, TargetMachine& machine) {
   // Far above a CPU's: unrolling is what moves private arrays into a GPU's many registers. LLVM
   // offers it only as an option.
   if (cl::Option* threshold = cl::getRegisteredOptions()["unroll-threshold"];
       threshold->getNumOccurrences() == 0)
-    threshold->addOccurrence(0, threshold->ArgStr, "4000");
+    threshold->addOccurrence(0, threshold->ArgStr, "8000");
 
   // Each work-item computes on scalars.
   PipelineTuningOptions tuning;
@@ -33,6 +61,9 @@ void optimize(Module& module, TargetMachine& machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
   builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(module, modules);
+
+  // It must last as long as the context, which is never destroyed.
+  module.getContext().setOptPassGate(*new SkipStrengthReduction(module));
 }
 
 } // namespace cruller::nvptx

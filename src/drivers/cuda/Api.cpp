@@ -17,6 +17,8 @@ Api load() {
     api.problem = "the NVIDIA driver is older than release 470: it lacks " #name #suffix;
   CRULLER_CUDA_FUNCTIONS(FIND)
 #undef FIND
+  api.cuStreamWriteValue32 = reinterpret_cast<decltype(api.cuStreamWriteValue32)>(
+      dlsym(library, "cuStreamWriteValue32_v2"));
   return api;
 }
 

@@ -15,9 +15,13 @@ using Context = struct OpaqueContext*;
 using CodeHandle = struct OpaqueModule*;
 using EventHandle = struct OpaqueEvent*;
 using FunctionHandle = struct OpaqueFunction*;
+using GraphHandle = struct OpaqueGraph*;
+using GraphExecHandle = struct OpaqueGraphExec*;
+using NodeHandle = struct OpaqueNode*;
 using LinkHandle = struct OpaqueLink*;
 using PoolHandle = struct OpaquePool*;
 using StreamHandle = struct OpaqueStream*;
+using TextureHandle = uint64_t;
 
 enum class DeviceAttribute {
   MaxThreadsPerBlock = 1,
@@ -26,12 +30,15 @@ enum class DeviceAttribute {
   MaxBlockZ = 4,
   SharedMemoryPerBlock = 8,
   ClockKilohertz = 13,
+  TextureAlignment = 14,
   Multiprocessors = 16,
   EccEnabled = 32,
   PciBus = 33,
   PciDevice = 34,
   L2CacheSize = 38,
   PciDomain = 50,
+  TexturePitchAlignment = 51,
+  MaxTexturePitch = 72,
   ComputeMajor = 75,
   ComputeMinor = 76,
   HasMemoryPools = 115,
@@ -49,6 +56,8 @@ enum class JitOption {
 
 inline constexpr unsigned streamNonBlocking = 1;
 inline constexpr unsigned eventWithoutTiming = 2;
+/// Portable, and mapped into the devices' addresses.
+inline constexpr unsigned hostMemoryForAllGpus = 3;
 
 /// CUDA_MEMCPY3D.
 struct RegionCopy {
@@ -73,6 +82,47 @@ struct PoolProperties {
   uint64_t reserved[9] = {};
 };
 
+enum class ChannelFormat {
+  Unsigned8 = 1,
+  Unsigned16 = 2,
+  Unsigned32 = 3,
+  Signed8 = 8,
+  Signed16 = 9,
+  Signed32 = 10,
+  Half = 16,
+  Float = 32,
+};
+
+/// CUDA_RESOURCE_DESC, for rows of pixels in plain memory.
+struct PitchedResource {
+  int pitched = 3;
+  Address address = 0;
+  ChannelFormat format{};
+  unsigned channels = 0;
+  size_t width = 0, height = 0, pitch = 0;
+  uint64_t reserved[12] = {};
+};
+
+/// CUDA_TEXTURE_DESC.
+struct TextureSampling {
+  enum class Addressing { Wrap, Edge, Mirror, Border };
+  static constexpr unsigned readAsInteger = 1, normalizedCoordinates = 2;
+
+  Addressing addressing[3] = {};
+  int filters = 0;
+  unsigned flags = 0;
+  /// Mipmaps, the border's colour and reserved words.
+  int unused[21] = {};
+};
+
+/// CUDA_KERNEL_NODE_PARAMS_v1.
+struct KernelCall {
+  FunctionHandle function = nullptr;
+  unsigned blocks[3] = {}, threads[3] = {};
+  unsigned sharedBytes = 0;
+  void **parameters = nullptr, **extra = nullptr;
+};
+
 // clang-format off
 #define CRULLER_CUDA_FUNCTIONS(F)                                                                  \
   F(cuInit, , unsigned)                                                                            \
@@ -93,11 +143,14 @@ struct PoolProperties {
   F(cuMemAllocFromPoolAsync, , Address*, size_t, PoolHandle, StreamHandle)                         \
   F(cuMemFreeAsync, , Address, StreamHandle)                                                       \
   F(cuMemHostAlloc, , void**, size_t, unsigned)                                                    \
+  F(cuMemFreeHost, , void*)                                                                        \
   F(cuMemcpyHtoDAsync, _v2, Address, const void*, size_t, StreamHandle)                            \
   F(cuMemcpyDtoHAsync, _v2, void*, Address, size_t, StreamHandle)                                  \
   F(cuMemcpyDtoDAsync, _v2, Address, Address, size_t, StreamHandle)                                \
   F(cuMemcpy3DAsync, _v2, const RegionCopy*, StreamHandle)                                         \
   F(cuMemsetD32Async, , Address, unsigned, size_t, StreamHandle)                                   \
+  F(cuTexObjectCreate, , TextureHandle*, const PitchedResource*, const TextureSampling*, void*)    \
+  F(cuTexObjectDestroy, , TextureHandle)                                                           \
   F(cuStreamCreate, , StreamHandle*, unsigned)                                                     \
   F(cuStreamDestroy, _v2, StreamHandle)                                                            \
   F(cuStreamSynchronize, , StreamHandle)                                                           \
@@ -117,6 +170,13 @@ struct PoolProperties {
   F(cuModuleGetFunction, , FunctionHandle*, CodeHandle, const char*)                               \
   F(cuFuncGetAttribute, , int*, FunctionAttribute, FunctionHandle)                                 \
   F(cuFuncSetAttribute, , FunctionHandle, FunctionAttribute, int)                                  \
+  F(cuGraphCreate, , GraphHandle*, unsigned)                                                       \
+  F(cuGraphDestroy, , GraphHandle)                                                                 \
+  F(cuGraphAddKernelNode, , NodeHandle*, GraphHandle, NodeHandle*, size_t, const KernelCall*)      \
+  F(cuGraphInstantiateWithFlags, , GraphExecHandle*, GraphHandle, uint64_t)                        \
+  F(cuGraphExecKernelNodeSetParams, , GraphExecHandle, NodeHandle, const KernelCall*)              \
+  F(cuGraphExecDestroy, , GraphExecHandle)                                                         \
+  F(cuGraphLaunch, , GraphExecHandle, StreamHandle)                                                \
   F(cuLaunchKernel, , FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
     unsigned, StreamHandle, void**, void**)
 // clang-format on
@@ -125,6 +185,9 @@ struct Api {
 #define DECLARE(name, suffix, ...) Result (*name)(__VA_ARGS__) = nullptr;
   CRULLER_CUDA_FUNCTIONS(DECLARE)
 #undef DECLARE
+
+  /// Null before release 515.
+  Result (*cuStreamWriteValue32)(StreamHandle, Address, uint32_t, unsigned) = nullptr;
 
   /// Why libcuda.so.1 cannot be used. Empty if it can.
   std::string problem;

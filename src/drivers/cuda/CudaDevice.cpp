@@ -2,6 +2,8 @@
 
 #include "drivers/cuda/Discovery.h"
 #include "drivers/cuda/Grids.h"
+#include "drivers/cuda/ImageView.h"
+#include "drivers/cuda/Memory.h"
 #include "drivers/cuda/Module.h"
 #include "drivers/cuda/Stream.h"
 #include "support/Error.h"
@@ -13,28 +15,6 @@ namespace {
 using debug::Debugger;
 
 constexpr int oldestComputeMajor = 7;
-/// Of all parameters of a kernel, on every driver.
-constexpr size_t parameterBytes = 4096;
-
-class Storage final : public drivers::Storage {
-public:
-  Storage(Gpu& gpu, Staging& staging, size_t size)
-      : gpu_(gpu), staging_(staging), address_(gpu.allocate(size)) {}
-  ~Storage() override { gpu_.free(address_); }
-
-  uint64_t address() const override { return address_; }
-  void read(size_t offset, std::span<std::byte> to) const override {
-    staging_.download(to, address_ + offset);
-  }
-  void write(size_t offset, std::span<const std::byte> from) override {
-    staging_.upload(address_ + offset, from);
-  }
-
-private:
-  Gpu& gpu_;
-  Staging& staging_;
-  const Address address_;
-};
 
 /// Throws if CUDA cannot start or the GPU is too old, with as much filled in as is known by then.
 void describeGpu(int device, drivers::Capabilities& gpu) {
@@ -59,6 +39,7 @@ void describeGpu(int device, drivers::Capabilities& gpu) {
   gpu.maxWorkItemSizes = {attribute(MaxBlockX), attribute(MaxBlockY), attribute(MaxBlockZ)};
   gpu.cacheSize = attribute(L2CacheSize);
   gpu.localMemorySize = attribute(SharedMemoryPerBlock);
+  gpu.preferredPitchMultiple = attribute(TexturePitchAlignment);
   gpu.correctsErrors = attribute(EccEnabled);
 
   const cl_uint major = attribute(ComputeMajor), minor = attribute(ComputeMinor);
@@ -89,7 +70,14 @@ public:
     return std::make_unique<Module>(open().gpu, capabilities(), std::move(binary), debugging);
   }
   std::unique_ptr<drivers::Storage> allocate(size_t size) override {
-    return std::make_unique<Storage>(open().gpu, open().staging, size);
+    return allocateOnDevice(open().gpu, open().staging, size);
+  }
+  std::unique_ptr<drivers::Storage> allocateShared(size_t size, bool mirrored) override {
+    return mirrored ? allocateMirrored(open().gpu, open().staging, size)
+                    : allocatePinned(open().gpu, size);
+  }
+  std::unique_ptr<drivers::ImageView> view(const abi::Image& image) override {
+    return std::make_unique<ImageView>(open().gpu, image, drivers::Device::view(image));
   }
   std::unique_ptr<drivers::Stream> createStream() override {
     return cuda::createStream(open().gpu, open().staging);
@@ -111,14 +99,15 @@ private:
                      .vendor = "Cruller",
                      .vendorId = 0x10de,
                      .preferredWorkGroupMultiple = warpSize,
+                     .hasNonUniformGroups = true,
+                     .svm = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER,
                      .hasDedicatedLocalMemory = true,
                      .cacheLineSize = 128,
                      // Constant buffers are global memory here. Applications size theirs by this.
                      .maxConstantBufferSize = 16 << 20,
-                     .maxParameterSize = parameterBytes - 256,
+                     .maxParameterSize = abi::parameterBytes - abi::gridBytes,
                      .printfBufferSize = 16 << 20,
                      .profile = binary::profileOf({binary::Architecture::Nvptx})};
-    static_assert(sizeof(abi::Grid) <= 256);
     try {
       check(api().cuInit(0), "start CUDA");
       check(api().cuDeviceGet(&device_, ordinal_), "find the GPU");

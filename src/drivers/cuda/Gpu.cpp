@@ -12,6 +12,8 @@ constexpr uint64_t keptMemory = uint64_t{1} << 30;
 /// In nanoseconds. CUDA gives intervals as a float, and the two clocks drift.
 constexpr uint64_t anchorLife = 200'000'000;
 
+constexpr size_t bellCount = 1024;
+
 } // namespace
 
 Gpu::Gpu(int device) : device_(device) {
@@ -20,6 +22,11 @@ Gpu::Gpu(int device) : device_(device) {
   api().cuCtxPopCurrent(&context_);
   Current current(*this);
   service_ = createStream();
+
+  if (void* bells = nullptr;
+      api().cuStreamWriteValue32 && api().cuMemHostAlloc(&bells, bellCount * sizeof *bells_,
+                                                         hostMemoryForAllGpus) == Result::Success)
+    std::fill_n(bells_ = static_cast<uint32_t*>(bells), bellCount, 0);
 
   // Unlike cuMemFree, freeing into a pool does not wait for the kernels of all queues.
   if (attribute(DeviceAttribute::HasMemoryPools)) {
@@ -74,6 +81,22 @@ EventHandle Gpu::createEvent(bool timed) {
   EventHandle event = nullptr;
   check(api().cuEventCreate(&event, timed ? 0 : eventWithoutTiming), "make an event");
   return event;
+}
+
+/// A word that the stream writes tells of its end sooner than CUDA does. Only CUDA tells of a
+/// fault.
+Result Gpu::drain(StreamHandle stream) {
+  using namespace std::chrono_literals;
+  if (bells_) {
+    const uint32_t ticket = ++tickets_;
+    uint32_t& bell = bells_[ticket % bellCount];
+    auto hasRung = [&] { return std::atomic_ref(bell).load(std::memory_order_acquire) == ticket; };
+    if (api().cuStreamWriteValue32(stream, reinterpret_cast<Address>(&bell), ticket, 0) ==
+            Result::Success &&
+        spinUntil(500us, hasRung))
+      return Result::Success;
+  }
+  return api().cuStreamSynchronize(stream);
 }
 
 uint64_t Gpu::timeOf(EventHandle event) {

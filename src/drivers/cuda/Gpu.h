@@ -42,6 +42,9 @@ public:
   static StreamHandle createStream();
   static EventHandle createEvent(bool timed);
 
+  /// Waits for all that is in the stream.
+  Result drain(StreamHandle stream);
+
   /// When a timed event that has happened did so, on the host's clock.
   uint64_t timeOf(EventHandle event);
 
@@ -51,6 +54,9 @@ private:
   /// Never has to wait for a kernel.
   StreamHandle service_ = nullptr;
   PoolHandle pool_ = nullptr;
+  /// Pinned words, to which streams write their waiters' tickets. Null if they cannot.
+  uint32_t* bells_ = nullptr;
+  std::atomic<uint32_t> tickets_ = 0;
 
   std::mutex mutex_;
   std::string firstFault_;

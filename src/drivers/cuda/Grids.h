@@ -19,10 +19,13 @@ struct BlockRules {
 
 drivers::Size3 chooseBlock(const drivers::Range& range, const BlockRules& rules);
 
-/// Calls `issue` with the record and the number of blocks of each grid. One nearly always does.
+/// Calls `issue` with the record, the number of blocks and their size, for each grid. One nearly
+/// always does. Where blocks may not overhang, the smaller ones at the range's ends take grids of
+/// their own.
 template <class Issue>
-void forEachGrid(const drivers::Range& range, const drivers::Size3& block, Issue issue) {
-  constexpr drivers::Size3 largestGrid{INT32_MAX, UINT16_MAX, UINT16_MAX};
+void forEachGrid(const drivers::Range& range, const drivers::Size3& block, bool mayOverhang,
+                 Issue issue) {
+  const drivers::Size3 largestGrid{abi::longestGrid / block[0], UINT16_MAX, UINT16_MAX};
   abi::Grid grid{.launch = {.workDim = range.workDim}};
   for (unsigned d = 0; d < 3; ++d) {
     grid.launch.globalOffset[d] = range.globalOffset[d];
@@ -32,12 +35,17 @@ void forEachGrid(const drivers::Range& range, const drivers::Size3& block, Issue
   }
 
   for (unsigned carry = 0; carry < 3;) {
-    drivers::Size3 blocks;
+    drivers::Size3 blocks, threads;
     for (unsigned d = 0; d < 3; ++d) {
-      blocks[d] = std::min(grid.launch.groupCount[d] - grid.firstGroup[d], largestGrid[d]);
-      grid.firstGlobalId[d] = range.globalOffset[d] + grid.firstGroup[d] * block[d];
+      const uint64_t done = grid.firstGroup[d] * block[d], left = range.globalSize[d] - done;
+      threads[d] = std::min(block[d], left);
+      const uint64_t wanted =
+          d == 0 && mayOverhang ? (left - 1) / threads[d] + 1 : left / threads[d];
+      blocks[d] = std::min(wanted, largestGrid[d]);
+      grid.firstGlobalId[d] = range.globalOffset[d] + done;
+      if (d == 0) grid.width = std::min(left, blocks[d] * threads[d]);
     }
-    issue(grid, blocks);
+    issue(grid, blocks, threads);
     for (carry = 0; carry < 3; ++carry) {
       if ((grid.firstGroup[carry] += blocks[carry]) < grid.launch.groupCount[carry]) break;
       grid.firstGroup[carry] = 0;

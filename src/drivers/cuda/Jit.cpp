@@ -1,30 +1,16 @@
 #include "drivers/cuda/Jit.h"
 
 #include "binary/Binary.h"
+#include "hostlib/FloatEnvironment.h"
 #include "support/Arithmetic.h"
 #include "support/Cache.h"
 #include "support/Error.h"
 #include "support/Log.h"
 
-#include <cfenv>
-
 namespace cruller::cuda {
 namespace {
 
 constexpr unsigned registersPerBlock = 1 << 16;
-
-/// The assembler folds constants on the application's thread, whose rounding mode may be any.
-class DefaultFloatingPoint {
-public:
-  DefaultFloatingPoint() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
-
-private:
-  std::fenv_t saved_;
-};
 
 class JitOptions {
 public:
@@ -94,7 +80,8 @@ std::string cachedCubin(const Gpu& gpu, std::string_view ptx, unsigned threads,
 
 Code::Code(Gpu& gpu, std::string_view ptx, Options options) : gpu_(gpu) {
   Gpu::Current current(gpu);
-  DefaultFloatingPoint environment;
+  // The assembler folds constants on the application's thread.
+  const hostlib::DefaultFloatEnvironment environment;
   JitOptions jit(options);
   std::string image =
       options.debug ? std::string(ptx) : cachedCubin(gpu, ptx, options.threads, jit);

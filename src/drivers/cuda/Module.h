@@ -1,4 +1,4 @@
-// A program on a GPU, and the launching of its kernels.
+// A program on a GPU, and the choice of code and blocks for its kernels' launches.
 #pragma once
 
 #include "drivers/Device.h"
@@ -12,6 +12,8 @@ class Module;
 
 /// A kernel in one piece of code.
 struct Entry {
+  const binary::KernelInfo* info = nullptr;
+  std::shared_ptr<const Code> code;
   FunctionHandle handle = nullptr;
   size_t mostThreads = 0;
 };
@@ -19,16 +21,18 @@ struct Entry {
 class Function final : public drivers::Function {
 public:
   Function(Module& module, size_t index, Entry entry)
-      : module_(module), index_(index), entry_(entry) {}
+      : module_(module), index_(index), entry_(std::move(entry)) {}
 
   size_t maxWorkGroupSize() const override;
   size_t preferredWorkGroupMultiple() const override;
   drivers::Size3 suggestLocalSize(const drivers::Range& range,
                                   const drivers::Capabilities& device) const override;
 
-  const binary::KernelInfo& info() const;
+  const binary::KernelInfo& info() const { return *entry_.info; }
+  const drivers::Capabilities& device() const;
+  drivers::Size3 blockFor(const drivers::Range& range) const;
   /// The context must be current.
-  void issue(StreamHandle stream, const drivers::Launch& launch) const;
+  Entry entryFor(const drivers::Launch& launch, const drivers::Size3& block) const;
 
 private:
   Module& module_;
@@ -49,19 +53,19 @@ private:
   /// Without -debug.
   std::shared_ptr<const binary::Binary> rebuild(bool general) const;
 
-  /// For the launch whose buffers overlap. Few do, so this code is built when the first one comes.
+  /// For a launch that the usual code does not suit. They are few, so this code is built when the
+  /// first one comes.
   Entry generalEntry(size_t index, size_t threads);
 
   Gpu& gpu_;
   const drivers::Capabilities& device_;
   std::shared_ptr<const binary::Binary> binary_;
-  std::optional<Code> code_;
   std::vector<Function> functions_;
 
   std::mutex mutex_;
   std::shared_ptr<const binary::Binary> general_;
   /// By Code::Options::threads.
-  std::map<unsigned, Code> generalCodes_;
+  std::map<unsigned, std::shared_ptr<const Code>> generalCodes_;
 };
 
 } // namespace cruller::cuda

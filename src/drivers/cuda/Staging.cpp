@@ -1,12 +1,16 @@
 #include "drivers/cuda/Staging.h"
 
 #include "drivers/cpu/Pool.h"
+#include "drivers/cpu/Transfers.h"
+#include "drivers/cuda/Memory.h"
+#include "drivers/cuda/Transfers.h"
 #include "support/Arithmetic.h"
-
-#include <cstring>
 
 namespace cruller::cuda {
 namespace {
+
+using drivers::Place;
+using drivers::Size3;
 
 constexpr size_t chunkSize = size_t{2} << 20;
 /// Enough to fill PCI Express 5.
@@ -14,12 +18,21 @@ constexpr unsigned mostLanes = 8;
 
 constexpr const char* copying = "copy between the host and the GPU";
 
+/// A part of a transfer that fits a pinned buffer.
 struct Chunk {
-  std::byte* host = nullptr;
-  Address device = 0;
-  /// 0 once none is left.
-  size_t size = 0;
+  Place host, device;
+  Size3 region;
+
+  /// Its rows lie side by side there.
+  Place in(void* buffer) const {
+    return {reinterpret_cast<uint64_t>(buffer), true, region[0], region[0] * region[1]};
+  }
 };
+
+Place moved(Place place, const Size3& by) {
+  place.address += by[0] + by[1] * place.rowPitch + by[2] * place.slicePitch;
+  return place;
+}
 
 } // namespace
 
@@ -27,37 +40,41 @@ struct Chunk {
 /// Lanes last as long as the process.
 class Staging::Lane {
 public:
-  /// CUDA stages a small copy as fast by itself.
-  void moveDirectly(Chunk chunk, bool uploads) {
-    check(uploads ? api().cuMemcpyHtoDAsync(chunk.device, chunk.host, chunk.size, stream_)
-                  : api().cuMemcpyDtoHAsync(chunk.host, chunk.device, chunk.size, stream_),
-          copying);
+  /// CUDA stages a small upload as fast by itself.
+  void uploadDirectly(const Chunk& chunk) {
+    issueCopy(stream_, chunk.device, chunk.host, chunk.region);
     check(api().cuStreamSynchronize(stream_), copying);
   }
 
+  void downloadOne(Gpu& gpu, const Chunk& chunk) {
+    void* bytes = buffers_[0].pinned();
+    issueCopy(stream_, chunk.in(bytes), chunk.device, chunk.region);
+    check(gpu.drain(stream_), copying);
+    cpu::copy(chunk.host, chunk.in(bytes), chunk.region, 1);
+  }
+
   void upload(auto nextChunk) {
-    for (unsigned turn = 0;; turn ^= 1) {
-      const Chunk chunk = nextChunk();
-      if (chunk.size == 0) break;
+    for (unsigned turn = 0; const std::optional<Chunk> chunk = nextChunk(); turn ^= 1) {
       Buffer& buffer = settled(turn);
-      std::memcpy(buffer.bytes, chunk.host, chunk.size);
-      check(api().cuMemcpyHtoDAsync(chunk.device, buffer.bytes, chunk.size, stream_), copying);
+      cpu::copy(chunk->in(buffer.bytes), chunk->host, chunk->region, 1);
+      issueCopy(stream_, chunk->device, chunk->in(buffer.bytes), chunk->region);
       check(api().cuEventRecord(buffer.moved, stream_), copying);
     }
     check(api().cuStreamSynchronize(stream_), copying);
   }
 
   void download(auto nextChunk) {
-    Chunk arriving;
+    std::optional<Chunk> arriving;
     for (unsigned turn = 0;; turn ^= 1) {
-      const Chunk chunk = nextChunk();
-      if (chunk.size != 0) {
+      const std::optional<Chunk> chunk = nextChunk();
+      if (chunk) {
         Buffer& buffer = settled(turn);
-        check(api().cuMemcpyDtoHAsync(buffer.bytes, chunk.device, chunk.size, stream_), copying);
+        issueCopy(stream_, chunk->in(buffer.bytes), chunk->device, chunk->region);
         check(api().cuEventRecord(buffer.moved, stream_), copying);
       }
-      if (arriving.size != 0) std::memcpy(arriving.host, settled(turn ^ 1).bytes, arriving.size);
-      if (chunk.size == 0) break;
+      if (arriving)
+        cpu::copy(arriving->host, arriving->in(settled(turn ^ 1).bytes), arriving->region, 1);
+      if (!chunk) break;
       arriving = chunk;
     }
   }
@@ -66,13 +83,18 @@ private:
   struct Buffer {
     void* bytes = nullptr;
     EventHandle moved = nullptr;
+
+    void* pinned() {
+      if (!bytes) check(api().cuMemHostAlloc(&bytes, chunkSize, 0), "pin host memory");
+      return bytes;
+    }
   };
 
   /// Waits until the GPU is done with it.
   Buffer& settled(unsigned index) {
     Buffer& buffer = buffers_[index];
     if (!buffer.moved) buffer.moved = Gpu::createEvent(false);
-    if (!buffer.bytes) check(api().cuMemHostAlloc(&buffer.bytes, chunkSize, 0), "pin host memory");
+    buffer.pinned();
     check(api().cuEventSynchronize(buffer.moved), copying);
     return buffer;
   }
@@ -84,12 +106,16 @@ private:
 /// Each piece of this work is one lane, which takes chunks until none is left.
 class Staging::Transfer final : cpu::Work {
 public:
-  Transfer(Staging& staging, Chunk whole, bool uploads)
-      : staging_(staging), whole_(whole), uploads_(uploads) {}
+  Transfer(Staging& staging, Place to, Place from, Size3 region)
+      : staging_(staging), to_(to), from_(from), region_(region) {
+    for (uint64_t d = 0, room = chunkSize; d < 3; room /= box_[d++]) {
+      box_[d] = std::min(region[d], room);
+      counts_[d] = divideUp(region[d], box_[d]);
+    }
+  }
 
   void carryOut() {
-    const unsigned lanes =
-        std::min<uint64_t>({mostLanes, cpu::poolSize(), divideUp(whole_.size, chunkSize)});
+    const unsigned lanes = std::min<uint64_t>({mostLanes, cpu::poolSize(), volume(counts_)});
     if (lanes > 1)
       cpu::runInParallel(*this, {.count = lanes, .threads = lanes});
     else
@@ -99,16 +125,17 @@ public:
 
 private:
   void run(uint64_t, uint64_t) noexcept override {
-    if (taken_ >= whole_.size) return;
+    if (taken_ >= volume(counts_)) return;
     Gpu::Current current(staging_.gpu_);
     std::unique_ptr<Lane> lane;
     try {
       lane = staging_.takeLane();
       auto next = [this] { return nextChunk(); };
-      if (whole_.size <= chunkSize)
-        lane->moveDirectly(whole_, uploads_);
+      if (volume(counts_) > 1 || (from_.onHost && isMirror(from_.address)))
+        from_.onHost ? lane->upload(next) : lane->download(next);
       else
-        uploads_ ? lane->upload(next) : lane->download(next);
+        from_.onHost ? lane->uploadDirectly({from_, to_, region_})
+                     : lane->downloadOne(staging_.gpu_, {to_, from_, region_});
     } catch (...) {
       std::lock_guard lock(staging_.mutex_);
       failure_ = std::current_exception();
@@ -116,15 +143,23 @@ private:
     if (lane) staging_.putBack(std::move(lane));
   }
 
-  Chunk nextChunk() {
-    const size_t offset = std::min(taken_.fetch_add(chunkSize), whole_.size);
-    return {whole_.host + offset, whole_.device + offset,
-            std::min(chunkSize, whole_.size - offset)};
+  std::optional<Chunk> nextChunk() {
+    uint64_t index = taken_++;
+    if (index >= volume(counts_)) return std::nullopt;
+    Size3 origin, size;
+    for (unsigned d = 0; d < 3; index /= counts_[d++]) {
+      origin[d] = index % counts_[d] * box_[d];
+      size[d] = std::min(box_[d], region_[d] - origin[d]);
+    }
+    const Place to = moved(to_, origin), from = moved(from_, origin);
+    return from.onHost ? Chunk{from, to, size} : Chunk{to, from, size};
   }
 
   Staging& staging_;
-  const Chunk whole_;
-  const bool uploads_;
+  const Place to_, from_;
+  const Size3 region_;
+  /// The size of a whole chunk, and how many there are in each dimension.
+  Size3 box_, counts_;
   std::atomic<size_t> taken_ = 0;
   std::exception_ptr failure_;
 };
@@ -133,12 +168,9 @@ Staging::Staging(Gpu& gpu) : gpu_(gpu) {}
 
 Staging::~Staging() = default;
 
-void Staging::upload(Address to, std::span<const std::byte> from) {
-  Transfer(*this, {const_cast<std::byte*>(from.data()), to, from.size()}, true).carryOut();
-}
-
-void Staging::download(std::span<std::byte> to, Address from) {
-  Transfer(*this, {to.data(), from, to.size()}, false).carryOut();
+void Staging::copy(Place to, Place from, Size3 region) {
+  if (isDense(to, region) && isDense(from, region)) region = {volume(region), 1, 1};
+  if (volume(region) != 0) Transfer(*this, to, from, region).carryOut();
 }
 
 std::unique_ptr<Staging::Lane> Staging::takeLane() {

@@ -2,10 +2,10 @@
 // and one thread cannot fill that as fast as they drain it, so several do.
 #pragma once
 
+#include "drivers/Device.h"
 #include "drivers/cuda/Gpu.h"
 
 #include <memory>
-#include <span>
 #include <vector>
 
 namespace cruller::cuda {
@@ -15,9 +15,8 @@ public:
   explicit Staging(Gpu& gpu);
   ~Staging();
 
-  /// These return when the bytes have arrived, and wait for no queue.
-  void upload(Address to, std::span<const std::byte> from);
-  void download(std::span<std::byte> to, Address from);
+  /// One end is on the host. It returns when the bytes have arrived, and waits for no queue.
+  void copy(drivers::Place to, drivers::Place from, drivers::Size3 region);
 
 private:
   class Lane;

@@ -1,6 +1,8 @@
 #include "drivers/cuda/Stream.h"
 
-#include "drivers/cuda/Module.h"
+#include "drivers/cpu/Pool.h"
+#include "drivers/cpu/Transfers.h"
+#include "drivers/cuda/Memory.h"
 #include "drivers/cuda/Timeline.h"
 #include "drivers/cuda/Transfers.h"
 #include "support/Arithmetic.h"
@@ -13,6 +15,11 @@ using drivers::Size3;
 
 /// CUDA puts an upload of up to this size into the stream itself, and so need not wait for it.
 constexpr size_t inlineUpload = size_t{64} << 10;
+
+bool isInline(const Place& to, const Place& from, const Size3& region) {
+  return volume(region) <= inlineUpload && isDense(to, region) && isDense(from, region) &&
+         !isMirror(from.address);
+}
 
 class Stream final : public drivers::Stream {
 public:
@@ -35,6 +42,7 @@ public:
   void follow(drivers::Stream& other, drivers::Completion& earlier) override {
     Timeline& timeline = *static_cast<Stream&>(other).timeline_;
     command_.followed.emplace_back(&timeline, &earlier);
+    timeline_->flush();
     if (timeline_->hasBacklog() || !timeline.holdBack(stream_, earlier))
       command_.startsAlone = true;
   }
@@ -48,13 +56,16 @@ public:
   void await(drivers::Completion& completion) override { timeline_->await(completion); }
 
   void copy(Place to, Place from, Size3 region) override {
-    const bool dense = isDense(to, region) && isDense(from, region);
-    if (!to.onHost && (!from.onHost || (dense && volume(region) <= inlineUpload))) {
+    if (!to.onHost && (!from.onHost || isInline(to, from, region))) {
       if (mayIssue()) return issueCopy(stream_, to, from, region);
       return defer([=, this] { issueCopy(stream_, to, from, region); });
     }
     command_.startsAlone = command_.blocks = true;
-    defer([=, this] { dense ? stage(to, from, volume(region)) : copyAndWait(to, from, region); });
+    defer([=, this] {
+      // Shared virtual memory may be copied from the host to the host.
+      if (to.onHost && from.onHost) return cpu::copy(to, from, region, cpu::poolSize());
+      staging_.copy(to, from, region);
+    });
   }
 
   void fill(Place to, std::span<const std::byte> pattern, Size3 region) override {
@@ -65,15 +76,13 @@ public:
   }
 
   void launch(const drivers::Launch& launch) override {
-    const auto* function = static_cast<const Function*>(launch.function);
-    command_.kernel = function->info().name;
-    if (mayIssue()) return function->issue(stream_, launch);
-    defer([=, this, range = launch.range, localMemorySize = launch.localMemorySize,
-           printfBuffer = launch.printfBuffer,
-           arguments = std::vector(launch.arguments.begin(), launch.arguments.end())] {
-      function->issue(stream_, {function, range, arguments, localMemorySize, printfBuffer});
-    });
+    command_.kernel = static_cast<const Function*>(launch.function)->info().name;
+    const bool isInBurst = timeline_->noteLaunch() && !command_.timed;
+    if (!isInBurst && mayIssue()) return Launch(launch).issue(stream_);
+    command_.launch = std::make_unique<Launch>(launch);
   }
+
+  void flush() override { timeline_->flush(); }
 
 private:
   bool mayIssue() {
@@ -83,18 +92,6 @@ private:
   }
 
   void defer(std::function<void()> operation) { command_.deferred.push_back(std::move(operation)); }
-
-  void stage(Place to, Place from, size_t size) {
-    if (to.onHost)
-      staging_.download({reinterpret_cast<std::byte*>(to.address), size}, from.address);
-    else
-      staging_.upload(to.address, {reinterpret_cast<const std::byte*>(from.address), size});
-  }
-
-  void copyAndWait(Place to, Place from, Size3 region) {
-    issueCopy(stream_, to, from, region);
-    check(api().cuStreamSynchronize(stream_), "copy a region");
-  }
 
   Gpu& gpu_;
   Staging& staging_;

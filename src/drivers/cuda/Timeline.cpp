@@ -15,6 +15,11 @@ constexpr std::chrono::nanoseconds shortestPause = 20us, leisurelyPause = 400us,
 /// The watcher goes on polling this long after the last command, since more are likely to come.
 constexpr auto lingering = 10ms;
 
+/// A burst starts with so many launches, each within this many nanoseconds of the one before. They
+/// keep the GPU busy while a graph fills.
+constexpr unsigned burstStart = 4;
+constexpr uint64_t burstGap = 20'000;
+
 /// CUDA tears itself down in exit(), and no watcher may be inside it then.
 class ExitGuard {
 public:
@@ -61,8 +66,12 @@ std::shared_ptr<Timeline> Timeline::create(Gpu& gpu) {
 
 Timeline::~Timeline() {
   ExitGuard guard;
-  if (!guard) return;
+  if (!guard) {
+    std::ignore = graphs_.release();
+    return;
+  }
   Gpu::Current current(gpu_);
+  graphs_.reset();
   for (const auto& events : spareEvents_)
     for (EventHandle event : events) api().cuEventDestroy(event);
   api().cuStreamDestroy(stream_);
@@ -92,16 +101,47 @@ void Timeline::markEnd(Command& command) {
   });
 }
 
+bool Timeline::noteLaunch() {
+  const uint64_t time = now();
+  const bool isClose = time - std::exchange(lastLaunch_, time) < burstGap;
+  const unsigned before = isClose ? streak_.load(std::memory_order_relaxed) : 0;
+  streak_.store(std::min(before + 1, burstStart), std::memory_order_relaxed);
+  return before == burstStart;
+}
+
 void Timeline::add(Command command) {
   // Only this thread makes a backlog, so if there is none now, none is to come.
-  const bool isDeferred = command.startsAlone || !command.deferred.empty() || hasBacklog();
+  const bool hadBacklog = hasBacklog();
+  const bool isDeferred =
+      command.startsAlone || !command.deferred.empty() || command.launch || hadBacklog;
   if (!isDeferred) markEnd(command);
-  const bool isWanted = isDeferred || command.end;
-  std::lock_guard lock(mutex_);
+  const bool isAwaited = command.timed || command.completion->isObserved();
+  if (isAwaited || command.kernel.empty()) streak_.store(0, std::memory_order_relaxed);
+  const bool isHeld = command.isHeld = command.launch && command.launch->fitsGraph() &&
+                                       !command.startsAlone && !isAwaited &&
+                                       streak_.load(std::memory_order_relaxed) == burstStart;
+  const bool isWanted = (isDeferred && !isHeld) || command.end;
+  const bool mayIssue = isDeferred && (hadBacklog || !command.startsAlone);
+
+  std::unique_lock lock(mutex_);
   commands_.push_back(std::move(command));
   backlog_ += isDeferred;
   news_ = std::max(news_, isWanted ? News::Wanted : News::Unobserved);
   if (commands_.size() == 1) wakeWatcher_.notify_one();
+  lock.unlock();
+
+  if (!mayIssue || (isHeld && backlog_ % longGraph != 0)) return;
+  if (std::unique_lock helm(helm_, std::try_to_lock); helm) issueBacklog(false);
+}
+
+void Timeline::flush() {
+  streak_.store(0, std::memory_order_relaxed);
+  if (!hasBacklog()) return;
+  // Whoever has the helm issues the backlog at the next look.
+  if (std::unique_lock helm(helm_, std::try_to_lock); helm) {
+    Gpu::Current current(gpu_);
+    issueBacklog(false);
+  }
 }
 
 Command* Timeline::find(drivers::Completion& completion) {
@@ -135,6 +175,7 @@ void Timeline::issue(Command& command) {
   attempt(command, [&] {
     if (!command.blocks) markStart(command);
     for (const auto& operation : command.deferred) operation();
+    if (command.launch) command.launch->issue(stream_);
   });
   command.ran.end = now();
   markEnd(command);
@@ -142,16 +183,37 @@ void Timeline::issue(Command& command) {
   --backlog_;
 }
 
-Command* Timeline::nextToIssue() {
+Timeline::Run Timeline::nextToIssue(bool mayBlock) {
   std::lock_guard lock(mutex_);
-  if (backlog_ == 0) return nullptr;
-  Command& next = commands_[commands_.size() - backlog_];
-  return !next.startsAlone || &next == &commands_.front() ? &next : nullptr;
+  if (backlog_ == 0) return {};
+  auto next = commands_.end() - static_cast<ptrdiff_t>(backlog_);
+  if (next->startsAlone && !(mayBlock && next == commands_.begin())) return {};
+  Run run{&*next};
+  while (run.size() < longGraph && next->isHeld && ++next != commands_.end() && next->isHeld)
+    run.push_back(&*next);
+  if (run.size() < longGraph) run.resize(run.size() < shortGraph ? 1 : shortGraph);
+  return run;
+}
+
+bool Timeline::issueAsGraph(const Run& run) {
+  boost::container::small_vector<const Launch*, longGraph> launches;
+  for (const Command* command : run) launches.push_back(command->launch.get());
+  if (!graphs_[run.size() == longGraph].issue(stream_, {launches.data(), launches.size()}))
+    return false;
+  std::lock_guard lock(mutex_);
+  backlog_ -= run.size();
+  return true;
+}
+
+void Timeline::issueBacklog(bool mayBlock) {
+  for (Run run; !(run = nextToIssue(mayBlock)).empty();)
+    if (run.size() == 1 || !issueAsGraph(run))
+      for (Command* command : run) issue(*command);
 }
 
 void Timeline::look(drivers::Completion* goal) {
   Gpu::Current current(gpu_);
-  while (Command* next = nextToIssue()) issue(*next);
+  issueBacklog(true);
 
   std::unique_lock lock(mutex_);
   const size_t issued = commands_.size() - backlog_;
@@ -165,7 +227,7 @@ void Timeline::look(drivers::Completion* goal) {
   Result result = Result::Success;
   if (!last.end && !last.blocks) {
     if (goal == last.completion) {
-      result = api().cuStreamSynchronize(stream_);
+      result = gpu_.drain(stream_);
     } else {
       attempt(last, [&] { last.end = takeEvent(last.timed); });
       result = api().cuEventRecord(last.end, stream_);
@@ -236,6 +298,7 @@ std::string Timeline::describeFault(Result result) {
 }
 
 void Timeline::await(drivers::Completion& completion) {
+  streak_.store(0, std::memory_order_relaxed);
   // The watcher holds the helm only briefly, unless it is doing this thread's work.
   std::unique_lock helm(helm_, std::defer_lock);
   spinUntil(100us, [&] { return completion.isFinished() || helm.try_lock(); });

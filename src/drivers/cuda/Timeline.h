@@ -3,11 +3,14 @@
 // Whichever thread has the helm issues deferred commands and completes finished ones: an
 // application thread that is waiting anyway, or else a watcher that polls while anything is in
 // flight. So enqueuing wakes no thread, and a wait involves no other.
+//
+// Launches that come in a burst, and whose events nobody has, are held back until they fill a graph
+// or anything else happens.
 #pragma once
 
-#include "drivers/Device.h"
-#include "drivers/cuda/Gpu.h"
+#include "drivers/cuda/Graph.h"
 #include "support/Error.h"
+#include "support/Thread.h"
 
 #include <condition_variable>
 #include <deque>
@@ -26,6 +29,10 @@ struct Command {
   bool blocks = false;
   /// The operations that are still to be issued.
   std::vector<std::function<void()>> deferred;
+  /// The same.
+  std::unique_ptr<Launch> launch;
+  /// It may wait for more launches, and go out with them.
+  bool isHeld = false;
   std::vector<std::pair<Timeline*, drivers::Completion*>> followed;
   std::string_view kernel;
 
@@ -50,6 +57,11 @@ public:
   /// Whether a new command must be deferred, so as not to overtake one that is.
   bool hasBacklog() const { return backlog_.load(std::memory_order_acquire) != 0; }
 
+  /// Called for each launch. Returns whether it comes in a burst, and so should be deferred.
+  bool noteLaunch();
+  /// Issues what it can of the backlog without waiting.
+  void flush();
+
   /// Called before the first operation of a command. The context must be current.
   void markStart(Command& command);
   /// The context must be current.
@@ -63,9 +75,16 @@ public:
   void close();
 
 private:
+  static constexpr size_t longGraph = 16, shortGraph = 4;
+  using Run = boost::container::small_vector<Command*, longGraph>;
+
   void markEnd(Command& command);
   void issue(Command& command);
-  Command* nextToIssue();
+  /// One command, or held launches that fill a graph, or nothing.
+  Run nextToIssue(bool mayBlock);
+  bool issueAsGraph(const Run& run);
+  /// The caller has the helm, and the context is current.
+  void issueBacklog(bool mayBlock);
   /// Without a goal it does not wait. Returns whether anything was completed.
   bool advance(drivers::Completion* goal);
   Command* find(drivers::Completion& completion);
@@ -83,9 +102,14 @@ private:
   StreamHandle stream_ = nullptr;
   /// A callback may itself wait for a command.
   std::recursive_mutex helm_;
+  /// The short one and the long one. The helm guards them.
+  std::unique_ptr<Graph[]> graphs_ = std::make_unique<Graph[]>(2);
+  /// How many launches have come close behind each other, and when the last one did.
+  std::atomic<unsigned> streak_ = 0;
+  uint64_t lastLaunch_ = 0;
 
-  std::mutex mutex_;
-  std::condition_variable wakeWatcher_;
+  Mutex mutex_;
+  std::condition_variable_any wakeWatcher_;
   std::deque<Command> commands_;
   /// How many at the end of commands_ have not been issued.
   std::atomic<size_t> backlog_ = 0;

@@ -20,3 +20,11 @@ kernel void sine(global float* out, float a) { *out = sin(a); }
 // CHECK-LABEL: .entry native(
 // CHECK-COUNT-2: lg2.approx.ftz.f32
 kernel void native(global float2* out, float2 a) { *out = native_log(a); }
+
+// CHECK-LABEL: .entry rows(
+// CHECK-NOT: {{div|rem}}.
+// CHECK: ret
+kernel void rows(global int2* out, int width, uint height) {
+  int i = get_global_id(0);
+  out[i] = (int2)(i % width, i / width % height);
+}

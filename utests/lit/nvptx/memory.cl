@@ -41,7 +41,28 @@ kernel void tables(global int* out, int i) { *out = both[i & 1].values[i / 2]; }
 // The four pixels of a filtered read are fetched whole, and together.
 // CHECK-LABEL: .entry pixels(
 // CHECK-COUNT-4: ld.global.v4.b32
-kernel void pixels(global float4* out, read_only image2d_t image) {
-  const sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
-  *out = read_imagef(image, linear, (*out).xy);
+constant sampler_t linear = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
+kernel void pixels(global float4* out, read_only image2d_array_t image) {
+  *out = read_imagef(image, linear, *out);
+}
+
+// A 2-D image is read by the texture units, and its descriptor from the parameters.
+// CHECK-LABEL: .entry texels(
+// CHECK-NOT: ld.global
+// CHECK-COUNT-2: tex.2d.v4.f32.f32
+float4 sample(read_only image2d_t image, sampler_t sampler, float2 at) { return read_imagef(image, sampler, at); }
+kernel void texels(global float4* out, read_only image2d_t image, sampler_t given, float2 at) {
+  *out = sample(image, linear, at) + sample(image, given, at) * get_image_width(image);
+}
+
+// All loads start before the first is waited for, each under its own condition.
+// CHECK-LABEL: .entry halo(
+// CHECK-COUNT-3: @%p{{[0-9]+}} ld.global.nc
+// CHECK: st.shared
+kernel void halo(global float* out, global float* in, global float* later, local float* tile) {
+  int me = get_local_id(0), i = get_global_id(0);
+  tile[me + 1] = in[i + 1];
+  if (me == 0) tile[0] = in[i];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[i] = tile[me] + later[i];
 }
