@@ -192,3 +192,14 @@ def test_help_completion_and_mistakes(shared):
     assert "Undefined cl command" in t["cl nonsense"]
     assert ["kernel", "scale"] in rows(t["cl info"])
     assert "not stopped inside a kernel" in t["cl items"]
+
+
+def test_stepping_over_sub_group_functions(shared):
+    place = shared.place
+    t = shared.debug("build=lanes.cl lanes:8:4", f"cl break {place('reduce')} item 6", "run",
+                     "cl items", "next", "print total", "next", "print theirs", "continue")
+    assert [row[2:] for row in rows(t["cl items"])[1:]] == \
+        [["at sub-group function", place("reduce")]] * 2 + \
+        [["running", place("reduce")], ["not started"]]
+    assert [item for _, item in stops(t.text)] == ["6"] * 3
+    assert (t.value("print total"), t.value("print theirs")) == ("26", "8")
