@@ -7,7 +7,7 @@
 
 namespace cruller::binary {
 
-/// Powers of two. A kernel gets the usual one, unless it has intel_reqd_sub_group_size.
+/// Powers of two. A kernel gets the usual one, unless its attributes call for another.
 struct SubGroupSizes {
   uint32_t least;
   uint32_t usual;

@@ -93,6 +93,8 @@ std::string attributesOf(const Function& kernel) {
     Type* type = cast<ValueAsMetadata>(hint->getOperand(0))->getType();
     attributes.push_back("vec_type_hint(" + typeName(type, integerAt(*hint, 1)) + ")");
   }
+  if (const MDNode* size = kernel.getMetadata("intel_reqd_sub_group_size"))
+    attributes.push_back(formatv("intel_reqd_sub_group_size({0})", integerAt(*size, 0)));
   return join(attributes, " ");
 }
 

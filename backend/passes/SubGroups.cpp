@@ -3,10 +3,12 @@
 #include "binary/SubGroups.h"
 #include "cruller/Launch.h"
 #include "passes/Convergence.h"
+#include "passes/Debuggable.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
@@ -16,9 +18,37 @@ namespace {
 
 constexpr uint64_t largestGpuGroup = 1024;
 
-uint32_t subGroupSizeOf(const Function& kernel, binary::SubGroupSizes sizes) {
+/// The primitive. Null in a program without collectives.
+Function* collectiveMemoryOf(Module& module) {
+  auto found =
+      find_if(module, [](Function& f) { return primitiveOf(f) == Primitive::CollectiveMemory; });
+  return found == module.end() ? nullptr : &*found;
+}
+
+/// Sub-groups are fastest where they divide the rows of a group. A kernel that calls sub-group
+/// functions has groups to suit them, but a 2-D one that only calls collectives may well run 8
+/// by 8.
+bool mayHaveShortRows(Function& kernel, const binary::KernelInfo& info,
+                      binary::SubGroupSizes sizes) {
+  if (info.requiredLocalSize) return info.requiredLocalSize->front() % sizes.usual == sizes.least;
+  if (!collectiveMemoryOf(*kernel.getParent())) return false;
+  bool collects = false, readsRow = false;
+  for (Function* function : reachableFrom(kernel)) {
+    StringRef name = function->getName();
+    if (name.contains("sub_group_") && !primitiveOf(*function)) return false;
+    collects |= primitiveOf(*function) == Primitive::SubGroupId;
+    for (Instruction& call : instructions(function))
+      if (Function* callee = calleeOf(call))
+        readsRow |= is_contained({"_Z12get_local_idj", "_Z13get_global_idj"}, callee->getName()) &&
+                    PatternMatch::match(call.getOperand(0), PatternMatch::m_One());
+  }
+  return collects && readsRow;
+}
+
+uint32_t subGroupSizeOf(Function& kernel, const binary::KernelInfo& info,
+                        binary::SubGroupSizes sizes) {
   const MDNode* attribute = kernel.getMetadata("intel_reqd_sub_group_size");
-  if (!attribute) return sizes.usual;
+  if (!attribute) return mayHaveShortRows(kernel, info, sizes) ? sizes.least : sizes.usual;
   uint64_t size = mdconst::extract<ConstantInt>(attribute->getOperand(0))->getZExtValue();
   if (isPowerOf2_64(size) && size >= sizes.least && size <= sizes.most) return size;
 
@@ -49,15 +79,14 @@ void prepareSubGroups(Module& module, binary::ProgramInfo& info) {
   const binary::SubGroupSizes sizes = binary::subGroupSizes(info.target.architecture);
   uint32_t smallest = sizes.usual;
   for (auto [function, kernel] : zip_equal(kernelsOf(module), info.kernels)) {
-    kernel.subGroupSize = subGroupSizeOf(*function, sizes);
+    kernel.subGroupSize = subGroupSizeOf(*function, kernel, sizes);
     smallest = std::min(smallest, kernel.subGroupSize);
   }
 
   const bool isGpu = info.target.architecture == binary::Architecture::Nvptx;
-  for (Function& function : make_early_inc_range(module))
-    if (primitiveOf(function) == Primitive::CollectiveMemory)
-      defineCollectiveMemory(function,
-                             (isGpu ? largestGpuGroup : abi::maxWorkGroupSize) / smallest);
+  if (Function* primitive = collectiveMemoryOf(module))
+    defineCollectiveMemory(*primitive,
+                           (isGpu ? largestGpuGroup : abi::maxWorkGroupSize) / smallest);
   if (isGpu) for_each(module, lowerSubGroupSize);
   keepLoopsConverged(module);
 }

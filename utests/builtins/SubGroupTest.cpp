@@ -201,6 +201,10 @@ TEST_P(SubGroups, CollectivesFollowOneAnotherWithoutABarrier) {
       CHECK(work_group_all(ID != SIZE - 1) == 0);
     }
   })");
+  expectToPass(R"(KERNEL {
+    CHECK(work_group_reduce_max((int)get_local_id(1)) == get_local_size(1) - 1);
+    CHECK(work_group_scan_exclusive_add(1) == ID);
+  })");
 }
 
 TEST_P(SubGroups, HaveTheSizeThatAKernelRequires) {
@@ -209,6 +213,8 @@ TEST_P(SubGroups, HaveTheSizeThatAKernelRequires) {
   })");
   EXPECT_EQ(query(kernel, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, {64}), 32);
   expectToPass(kernel, {128}, {64});
+  EXPECT_EQ(info<std::string>(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES),
+            "intel_reqd_sub_group_size(32)");
 }
 
 TEST_P(SubGroups, RefuseASizeThatTheDeviceLacks) {

@@ -60,16 +60,23 @@ COLLECTIVE HELPER T fold(Operation operation, uint members, T x, uint wanted) {
   return result;
 }
 
-/// Each lane gets the result for its cluster. All lanes are members.
+/// Whether the members are anything but the first few lanes.
+HELPER bool hasGaps(uint members) { return members & (members + 1); }
+
+/// The first lane of each cluster gets its result, and so do the others if all are members.
 COLLECTIVE HELPER T butterfly(Operation operation, uint members, T x, uint cluster) {
 #pragma unroll
   for (uint step = 16; step > 0; step /= 2)
-    if (step < cluster) x = apply(operation, x, fromLane(members, x, ownLane() ^ step));
+    if (step < cluster) {
+      uint partner = ownLane() ^ step;
+      T combined = apply(operation, x, fromLane(members, x, partner));
+      x = choose(partner <= lastOf(members), combined, x);
+    }
   return x;
 }
 
 COLLECTIVE HELPER T reduce(Operation operation, uint members, T x) {
-  if (rarely(members != everyLane())) return fold(operation, members, x, ~0u);
+  if (rarely(hasGaps(members))) return fold(operation, members, x, ~0u);
   // The compiler sees that one lane's value is uniform, and drops the others' work.
   return fromLane(members, butterfly(operation, members, x, laneCount()), 0);
 }
@@ -92,8 +99,6 @@ COLLECTIVE HELPER T scanByHalves(Operation operation, uint members, T x) {
     }
   return x;
 }
-
-HELPER bool hasGaps(uint members) { return members & (members + 1); }
 
 COLLECTIVE HELPER T scanInclusive(Operation operation, uint members, T x) {
   if (rarely(hasGaps(members))) return fold(operation, members, x, lanesUpTo(ownLane()));

@@ -19,10 +19,10 @@ COLLECTIVE HELPER T broadcast(T x, bool isSource) {
 }
 
 COLLECTIVE BUILTIN T work_group_broadcast(T x, size_t i) {
-  return broadcast(x, localLinearId() == i);
+  return broadcast(x, __cruller_local_id(0) == i);
 }
 COLLECTIVE BUILTIN T work_group_broadcast(T x, size_t i, size_t j) {
-  return broadcast(x, localLinearId() == j * __cruller_local_size(0) + i);
+  return broadcast(x, __cruller_local_id(0) == i & __cruller_local_id(1) == j);
 }
 COLLECTIVE BUILTIN T work_group_broadcast(T x, size_t i, size_t j, size_t k) {
   return broadcast(x, __cruller_local_id(0) == i & __cruller_local_id(1) == j &

@@ -1,5 +1,6 @@
 #include "targets/cpu/FastForm.h"
 
+#include "binary/SubGroups.h"
 #include "passes/Inline.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
@@ -152,9 +153,13 @@ private:
       limits = limitsFor(*usualSize);
     else // Groups are mostly 16 by 16, or a multiple of 64 long.
       limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
-    // Groups that are made for sub-groups are often one row high.
-    if (plan.storage.subGroupSize != 0)
-      limits = {plan.storage.subGroupSize, hasRows && usualSize ? limits.rows : 1, true};
+    if (const unsigned width = plan.storage.subGroupSize) {
+      // Groups that are made for sub-groups are often one row high. Narrow ones need rows most.
+      bool takesRows =
+          hasRows &&
+          (usualSize || width < binary::subGroupSizes(binary::Architecture::X86_64).usual);
+      limits = {width, takesRows ? limits.rows : 1, true};
+    }
   }
 
   /// Tiles that divide the group, but no narrower than a vector that it nearly fills.

@@ -24,6 +24,12 @@ bool mayCountUp(const Value* value, const Shapes& shapes, SmallPtrSetImpl<const 
 
   const auto& instruction = *cast<Instruction>(value);
   auto follows = [&](const Value* operand) { return mayCountUp(operand, shapes, seen); };
+  // Where indices are taken on trust, one that is cut to 32 bits and extended again is strided.
+  if (const Value* whole;
+      !shapes.trustsIndices() &&
+      (match(value, m_AShr(m_Shl(m_Value(whole), m_SpecificInt(32)), m_SpecificInt(32))) ||
+       match(value, m_And(m_Value(whole), m_SpecificInt(UINT32_MAX)))))
+    return follows(whole);
   switch (instruction.getOpcode()) {
   case Instruction::Load:
     // One index for each work-item may name its neighbour in a grid; a list of them seldom does.

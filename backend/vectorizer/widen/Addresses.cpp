@@ -20,7 +20,11 @@ Value* PartAddresses::offset(Value* at, int64_t bytes) {
 /// The lane from which a stride counts. It holds between active lanes only, since the index of
 /// another may have wrapped.
 Lane PartAddresses::anchor() {
-  if (b.isMasked()) return b.firstActive(part.row);
+  if (b.isMasked()) {
+    // A sub-group that spans rows may still have each of its vectors within one.
+    bool perPart = !b.shapes.trustsIndices() && !isStrideKnown();
+    return b.firstActive(part.row, perPart ? part.chunk : 0);
+  }
   return {part.row, {}, b.getInt32(isStrideKnown() ? 0 : part.chunk * lanes)};
 }
 

@@ -220,9 +220,15 @@ Value* TileBuilder::activeBits() {
   return bits;
 }
 
-Lane TileBuilder::firstActive(unsigned row) {
-  if (!isMasked() || markerOf(activeMask) == Marker::Present) return {row, {}, getInt32(0)};
-  Value* index = CreateBinaryIntrinsic(Intrinsic::cttz, activeBits(), getTrue());
+Lane TileBuilder::firstActive(unsigned row, unsigned chunk) {
+  if (!isMasked() || (chunk == 0 && markerOf(activeMask) == Marker::Present))
+    return {row, {}, getInt32(chunk * tile.lanes)};
+  Value* bits = activeBits();
+  if (chunk != 0) {
+    Value* later = CreateAnd(bits, ~uint64_t{0} << chunk * tile.lanes);
+    bits = CreateSelect(CreateIsNull(later), bits, later);
+  }
+  Value* index = CreateBinaryIntrinsic(Intrinsic::cttz, bits, getTrue());
   return {row, {}, CreateTrunc(index, getInt32Ty())};
 }
 

@@ -66,7 +66,8 @@ public:
   void setMask(llvm::Value* mask);
   bool isMasked() const { return activeMask != nullptr; }
   llvm::Value* mask(Part part) { return vector(activeMask, part); }
-  Lane firstActive(unsigned row);
+  /// From this chunk on, if there is any.
+  Lane firstActive(unsigned row, unsigned chunk = 0);
   Lane lastActive(unsigned row);
   llvm::Value* activeCount();
   /// An i64 with a bit for each active lane of a row. Needs a mask.

@@ -30,7 +30,7 @@ public:
   Function* run() {
     SmallVector<Guard> guards;
     for (BasicBlock& block : region) {
-      if (none_of(block, [&](Instruction& i) { return hasOwnEffect(i); })) continue;
+      if (none_of(block, [&](Instruction& i) { return storage.hasOwnEffect(i); })) continue;
       std::optional<Guard> guard = guardOf(block);
       if (!guard) return nullptr;
       guards.push_back(*guard);
@@ -58,13 +58,6 @@ public:
   }
 
 private:
-  bool hasOwnEffect(const Instruction& instruction) const {
-    if (passes::isMeeting(passes::primitiveOf(&instruction))) return true;
-    const Value* address = getLoadStorePointerOperand(&instruction);
-    return instruction.mayWriteToMemory() &&
-           none_of(storage.shared, [&](SharedValue value) { return address == value.after; });
-  }
-
   std::optional<Guard> guardOf(BasicBlock& block) const {
     for (DomTreeNode* node = dominators[&block]; node; node = node->getIDom()) {
       BasicBlock* from = node->getBlock()->getSinglePredecessor();

@@ -205,9 +205,9 @@ private:
   }
 
   void runRegion(const Region& region, const RegionCode& code) {
-    if (code.waiting) {
+    if (code.waiting || (code.linear && !code.general)) {
       if (region.activeItems) region.activeItems->eraseFromParent();
-      return runInTurns(code);
+      return code.waiting ? runInTurns(code) : runByLinearId(code);
     }
     if (!code.linear) return forEachTile(region, code);
 

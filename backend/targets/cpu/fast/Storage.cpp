@@ -68,4 +68,11 @@ uint64_t Storage::bytesPerItem() const {
   return total;
 }
 
+bool Storage::hasOwnEffect(const Instruction& instruction) const {
+  if (passes::isMeeting(passes::primitiveOf(&instruction))) return true;
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  return instruction.mayWriteToMemory() &&
+         none_of(shared, [&](SharedValue value) { return address == value.after; });
+}
+
 } // namespace cruller::cpu

@@ -47,6 +47,9 @@ struct Storage {
   llvm::Value* slotsFor(llvm::IRBuilderBase& builder, llvm::Value* items) const;
 
   uint64_t bytesPerItem() const;
+
+  /// Whether it matters that each work-item runs the instruction, and not just one of them.
+  bool hasOwnEffect(const llvm::Instruction& instruction) const;
 };
 
 } // namespace cruller::cpu

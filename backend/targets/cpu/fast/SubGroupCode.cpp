@@ -8,6 +8,7 @@
 #include "vectorizer/transform/Prepare.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -66,6 +67,23 @@ void deriveLocalIds(Function& region, const Storage& storage) {
     return (primitive == Primitive::LocalId ? local : global)[passes::dimensionOf(&call)];
   });
   region.addFnAttr(vectorizer::anyBufferSizeAttribute);
+}
+
+/// As the middle of a collective is. Such a region does too little to be worth three versions.
+bool isForOneSubGroup(Function& region, const Storage& storage) {
+  using namespace PatternMatch;
+  Value* id;
+  BasicBlock *taken, *other;
+  if (!match(region.getEntryBlock().getTerminator(),
+             m_Br(m_SpecificICmp(ICmpInst::ICMP_EQ, m_TruncOrSelf(m_Value(id)), m_ConstantInt()),
+                  taken, other)) ||
+      passes::primitiveOf(id) != Primitive::SubGroupId || !taken->getSinglePredecessor())
+    return false;
+  DominatorTree dominators(region);
+  return all_of(instructions(region), [&](Instruction& instruction) {
+    return !storage.hasOwnEffect(instruction) ||
+           dominators.dominates(taken, instruction.getParent());
+  });
 }
 
 /// Returns whether there were any.
@@ -138,7 +156,7 @@ RegionCode compileForSubGroups(Function& region, passes::Optimizer& optimizer,
     passes::lowerSubGroupIds(region);
     return code;
   }
-  if (!waits) {
+  if (!waits && !isForOneSubGroup(region, storage)) {
     ValueToValueMapTy copies;
     Function& inRows = *CloneFunction(&region, copies);
     deriveSubGroupId(inRows, limits.width, optimizer);
@@ -151,7 +169,7 @@ RegionCode compileForSubGroups(Function& region, passes::Optimizer& optimizer,
 
   passes::lowerSubGroupSize(region);
   deriveLocalIds(region, storage);
-  optimizer.run(region, "dce");
+  optimizer.run(region, "early-cse,instcombine<no-verify-fixpoint>");
   if (!obstacle) {
     vectorizer::prepare(region, optimizer);
     code.linear = vectorizer.forAnyTile(region, limits);
