@@ -123,6 +123,12 @@ void keepLoopsConverged(Function& function, const SetVector<Function*>& meeting)
         withMeeting.insert(block);
     if (withMeeting.empty()) continue;
 
+    // A block that each round passes stays in the loop anyway.
+    SmallVector<BasicBlock*> latches;
+    loop.getLoopLatches(latches);
+    withMeeting.remove_if([&](BasicBlock* block) {
+      return all_of(latches, [&](BasicBlock* latch) { return dominators.dominates(block, latch); });
+    });
     leadThroughOneLatch(loop, endsOfRound(loop, blocks, std::move(withMeeting)));
     dominators.recalculate(function);
     loops = LoopInfo(dominators);
