@@ -34,7 +34,7 @@ bool Capabilities::hasOpenClC2() const {
 
 std::vector<std::string> Capabilities::extensions() const {
   std::vector<std::string> names = namesWith("cl_", profile);
-  names.insert(names.end(), {"cl_khr_icd", "cl_khr_suggested_local_work_size"});
+  names.emplace_back("cl_khr_icd");
   return names;
 }
 

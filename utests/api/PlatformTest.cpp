@@ -45,8 +45,7 @@ TEST_P(Devices, DefineAMacroForEachFeatureThatTheyList) {
   std::string source;
   for (auto query : {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION})
     for (const auto& entry : info<std::vector<cl_name_version>>(clGetDeviceInfo, device, query))
-      if (std::string name = entry.name;
-          name != "cl_khr_icd" && name != "cl_khr_suggested_local_work_size")
+      if (std::string name = entry.name; name != "cl_khr_icd")
         source += "#ifndef " + name + "\n#error " + name + "\n#endif\n";
   EXPECT_THAT(source, HasSubstr("cl_khr_fp64"));
   EXPECT_NO_THROW(build(source, "-cl-std=CL3.0"));

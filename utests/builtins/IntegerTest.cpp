@@ -65,7 +65,8 @@ public:
       const std::string place =
           ", " + at + ", (" + unsignedName + ")c % (" + limit + " - " + at + "))";
       functions.insert(functions.end(),
-                       {{"bitfield_insert(a, (A)~a" + place, IS(a ^ field(b, c))},
+                       {{"bitfield_insert(a, (A)~a" + place,
+                         IS((a & ~field(b, c)) | (Wide(Unsigned(~a)) << offset(b) & field(b, c)))},
                         {"bitfield_extract_signed(a" + place, IS(extracted(a, b, c, true))},
                         {"bitfield_extract_unsigned(a" + place, IS(extracted(a, b, c, false))}});
     }
