@@ -6,7 +6,7 @@ install(DIRECTORY docs DESTINATION share/doc/cruller)
 
 # The notices of the libraries that are linked in, or that the archive brings along.
 foreach(package libboost-dev libc6 libcli11-dev libdrm2 libelf1 libfmt-dev libspdlog-dev
-                libxxhash-dev libzstd-dev llvm-22-dev nlohmann-json3-dev zlib1g-dev)
+                libxxhash-dev libzstd-dev llvm-22-dev nlohmann-json3-dev spirv-tools zlib1g-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION share/doc/cruller/licences RENAME ${package} OPTIONAL)
 endforeach()
@@ -40,7 +40,6 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gdb)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-spirv-15)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gdb, llvm-spirv-15")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

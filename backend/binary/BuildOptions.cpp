@@ -1,7 +1,6 @@
 #include "binary/BuildOptions.h"
 
 #include <algorithm>
-#include <array>
 
 namespace cruller::binary {
 namespace {
@@ -37,7 +36,8 @@ constexpr Flag flags[] = {
     {"-enable-link-options", &BuildOptions::enableLinkOptions, Scope::Linker},
 };
 
-constexpr std::array<std::string_view, 5> standards{"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"};
+constexpr std::string_view standards[] = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
+                                          "CL3.0", "CLC++", "CLC++1.0", "CLC++2021"};
 
 bool isSpace(char c) { return std::string_view(" \t\n\v\f\r").find(c) != std::string_view::npos; }
 
@@ -121,8 +121,10 @@ private:
 
   void setStandard(std::string name) {
     if (name.starts_with("cl")) name.replace(0, 2, "CL");
+    if (name.starts_with("CLc++")) name[2] = 'C';
     if (std::ranges::count(standards, name) == 0)
-      throw InvalidOptions("-cl-std=" + name + " names no version of OpenCL C");
+      throw InvalidOptions("-cl-std=" + name +
+                           " names no version of OpenCL C or of C++ for OpenCL");
     options_.standard = std::move(name);
   }
 

@@ -64,8 +64,9 @@ RECORD(ProgramInfo, compiler, launchVersion, target, kind, debug, sourceHash, so
 RECORD(DeviceProfile, target, extensions)
 RECORD(Header, name, text)
 RECORD(SourceLocation, directory, userFile)
-RECORD(CompileRequest, device, step, options, source, headers, location, workingDirectory, inputs,
-       general, checked, explain)
+RECORD(SpirvModule, words, translator, translatorStamp)
+RECORD(CompileRequest, device, step, options, source, spirv, headers, location, workingDirectory,
+       inputs, general, checked, explain)
 RECORD(Dependency, path, hash)
 RECORD(CompileResult, binary, log, dependencies, reproducible)
 RECORD(Origin, request, dependencies)

@@ -47,6 +47,8 @@ constexpr const char* onAllTargets[] = {
 
 constexpr const char* onTheCpu[] = {
     "cl_khr_srgb_image_writes",
+    "__opencl_c_device_enqueue",
+    "__opencl_c_pipes",
 };
 
 } // namespace

@@ -1,8 +1,10 @@
 #include "builtins/Builtins.h"
 
+#include "builtins/AdaptCalls.h"
 #include "builtins/CheaperCalls.h"
 #include "builtins/Library.h"
 #include "builtins/LowerAtomics.h"
+#include "builtins/LowerMathIntrinsics.h"
 #include "builtins/LowerOpaqueTypes.h"
 #include "builtins/LowerPrintf.h"
 #include "builtins/LowerSpaceFunctions.h"
@@ -20,6 +22,8 @@ void defineBuiltins(Module& module) {
   Library library(module);
   for (Function* declaration : declarations) {
     if (!declaration->use_empty()) {
+      if (const Function* stored = library.find(declaration->getName()))
+        declaration = adaptCalls(*declaration, stored->getFunctionType());
       Function* definition = library.define(declaration->getName(), declaration->getFunctionType());
       if (!definition) continue;
       definition->addFnAttr(builtinAttribute);
@@ -38,6 +42,7 @@ std::vector<std::string> linkBuiltins(Module& module) {
   std::vector<std::string> formats = lowerPrintf(module);
   lowerAtomics(module);
   lowerSpaceFunctions(module);
+  lowerMathIntrinsics(module);
   useCheaperCalls(module);
   defineBuiltins(module);
   return formats;

@@ -10,8 +10,8 @@ set_target_properties(pack-builtins PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 add_subdirectory(library)
 
 cruller_component(
-  builtins LLVM Builtins.cpp CheaperCalls.cpp Library.cpp LowerAtomics.cpp LowerPrintf.cpp
-  LowerSpaceFunctions.cpp VectorOverloads.cpp
+  builtins LLVM AdaptCalls.cpp Builtins.cpp CheaperCalls.cpp Library.cpp LowerAtomics.cpp
+  LowerMathIntrinsics.cpp LowerPrintf.cpp LowerSpaceFunctions.cpp VectorOverloads.cpp
   USES cruller_binary cruller_builtins_support)
 add_dependencies(cruller_builtins builtins-library)
 set(packed ${CMAKE_CURRENT_BINARY_DIR}/library)

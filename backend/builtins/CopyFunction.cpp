@@ -1,5 +1,6 @@
 #include "builtins/CopyFunction.h"
 
+#include "passes/Imports.h"
 #include "passes/Primitives.h"
 
 #include <llvm/IR/Module.h>
@@ -26,7 +27,7 @@ public:
     }
     auto* callee = dyn_cast<Function>(value);
     if (!callee) return nullptr;
-    if (callee->isIntrinsic())
+    if (callee->isIntrinsic() || passes::isImport(callee->getName()))
       return module.getOrInsertFunction(callee->getName(), callee->getFunctionType()).getCallee();
     if (auto primitive = passes::primitiveOf(*callee)) return &passes::declare(module, *primitive);
     return resolve(*callee);

@@ -49,6 +49,12 @@ Module* Library::load(StringRef name) {
   return module.get();
 }
 
+Function* Library::find(StringRef symbol) {
+  Module* module = load(nameOf(symbol));
+  Function* stored = module ? module->getFunction(symbol) : nullptr;
+  return stored && !stored->isDeclaration() ? stored : nullptr;
+}
+
 Function* Library::findScalar(StringRef signature) {
   if (Module* module = load(signature.split('(').first))
     for (Function& function : *module)
@@ -74,9 +80,7 @@ Function* Library::copy(Function& stored) {
 
 Function* Library::define(StringRef symbol, FunctionType* type) {
   if (Function* done = defined.lookup(symbol)) return done;
-  Module* module = load(nameOf(symbol));
-  if (Function* stored = module ? module->getFunction(symbol) : nullptr;
-      stored && !stored->isDeclaration())
+  if (Function* stored = find(symbol))
     return stored->getFunctionType() == type ? copy(*stored) : nullptr;
 
   std::string signature = scalarSignatureOf(symbol);

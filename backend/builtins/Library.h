@@ -18,6 +18,9 @@ public:
   /// that it calls. Null if there is no such built-in. The program's own symbols are never used.
   llvm::Function* define(llvm::StringRef symbol, llvm::FunctionType* type);
 
+  /// The stored overload of this mangled name, or null. It is not in the program's module.
+  llvm::Function* find(llvm::StringRef symbol);
+
   /// Removes the scalar overloads that served only as patterns for vector ones.
   void eraseUnused();
 

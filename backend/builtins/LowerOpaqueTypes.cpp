@@ -39,7 +39,8 @@ private:
     LLVMContext& context = type->getContext();
     if (auto* opaque = dyn_cast<TargetExtType>(type)) {
       if (opaque->getName() == "spirv.Sampler") return Type::getInt64Ty(context);
-      return PointerType::get(context, passes::Global);
+      return PointerType::get(context,
+                              isHandleType(opaque->getName()) ? passes::Private : passes::Global);
     }
     SmallVector<Type*> parts;
     for (Type* part : type->subtypes()) parts.push_back(remapType(part));
@@ -77,13 +78,19 @@ void lowerSamplerConstants(Module& module) {
   if (!translate) return;
   for (User* user : make_early_inc_range(translate->users())) {
     auto* call = cast<CallInst>(user);
-    call->replaceAllUsesWith(IRBuilder<>(call).CreateZExt(call->getArgOperand(0), call->getType()));
+    IRBuilder<> builder(call);
+    Value* flags = builder.CreateZExt(call->getArgOperand(0), builder.getInt64Ty());
+    call->replaceAllUsesWith(builder.CreateBitOrPointerCast(flags, call->getType()));
     call->eraseFromParent();
   }
   translate->eraseFromParent();
 }
 
 } // namespace
+
+bool isHandleType(StringRef name) {
+  return is_contained({"spirv.Event", "spirv.DeviceEvent", "spirv.Queue", "spirv.ReserveId"}, name);
+}
 
 void lowerOpaqueTypes(Module& module) {
   PlainTypes types;

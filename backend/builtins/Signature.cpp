@@ -8,6 +8,7 @@ using namespace llvm;
 namespace cruller::builtins {
 
 StringRef nameOf(StringRef symbol) {
+  if (symbol.starts_with("__")) return symbol;
   size_t length = 0;
   if (!symbol.consume_front("_Z") || symbol.consumeInteger(10, length)) return {};
   return symbol.take_front(length);

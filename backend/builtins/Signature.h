@@ -7,7 +7,8 @@
 
 namespace cruller::builtins {
 
-/// Such as "convert_int4_sat". Empty if the symbol is not a mangled name.
+/// Such as "convert_int4_sat". Empty if the symbol is not a mangled name, nor one of those that
+/// Clang makes up, such as "__read_pipe_2".
 llvm::StringRef nameOf(llvm::StringRef symbol);
 
 /// The signature of the overload that does for one element what this one does for a vector, such

@@ -51,6 +51,7 @@ Value* lowered(IRBuilderBase& builder, Value* item, Primitive primitive, CallIns
   case Primitive::GroupCount: return element(launch(), offsetof(Launch, groupCount));
   case Primitive::WorkDim: return element(launch(), offsetof(Launch, workDim));
   case Primitive::PrintfBuffer: return element(launch(), offsetof(Launch, printfBuffer));
+  case Primitive::Enqueuer: return element(launch(), offsetof(Launch, enqueuer));
   default: llvm_unreachable("a primitive that the checked form has no use for");
   }
 }
@@ -147,7 +148,8 @@ private:
     for (auto [parameter, argument] : zip(kernel.args(), info_.arguments)) {
       const unsigned index = tables_.add(variableOf(parameter, argument));
       const Space space = tables_.variables[index].space;
-      if (space == Space::Global || space == Space::Constant) {
+      if (space == Space::Global || space == Space::Constant ||
+          argument.kind == binary::ArgumentKind::Pipe) {
         // A pointer into shared virtual memory need not be its object's start.
         arguments.push_back(loadField(builder, parameter.getType(), block, argument.offset));
         roots_[arguments.back()] = index;

@@ -119,6 +119,11 @@ public:
       emitter_.remove(call);
     } else if (passes::isMeeting(passes::primitiveOf(&call))) {
       meetings_.check(call);
+    } else if (call.getCalledFunction() && call.getCalledFunction()->getName() == "__follow_pipe") {
+      SmallVector<Value*> arguments{emitter_.site(call)};
+      append_range(arguments, call.args());
+      emitter_.hook("followPipe", arguments);
+      emitter_.remove(call);
     } else {
       visitInstruction(call);
       checkImageAccess(emitter_, provenance_, call);

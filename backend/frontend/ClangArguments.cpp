@@ -17,8 +17,12 @@ void addLanguage(Arguments& arguments, const binary::DeviceProfile& device,
                  const binary::BuildOptions& options) {
   std::string extensions = "-cl-ext=-all";
   for (const std::string& extension : device.extensions) extensions += ",+" + extension;
-  add(arguments, {"-triple", "spir64-unknown-unknown", "-x", "cl", "-cl-std=" + options.standard,
-                  extensions, "-fdeclare-opencl-builtins", "-cl-kernel-arg-info"});
+  add(arguments, {"-triple", "spir64-unknown-unknown", "-x", options.isCxx() ? "clcpp" : "cl",
+                  "-cl-std=" + options.standard, extensions, "-fdeclare-opencl-builtins",
+                  "-cl-kernel-arg-info"});
+
+  // With __cxa_atexit, Clang passes a destructor null for its object.
+  if (options.isCxx()) arguments.emplace_back("-fno-use-cxa-atexit");
 
   // SPIR is only our way of staying neutral: programs must not take their SPIR paths.
   add(arguments, {"-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__"});

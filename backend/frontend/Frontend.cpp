@@ -1,6 +1,8 @@
 #include "frontend/Frontend.h"
 
+#include "frontend/Blocks.h"
 #include "frontend/ClangArguments.h"
+#include "frontend/ClangFaults.h"
 #include "frontend/KernelMetadata.h"
 #include "frontend/KernelStubs.h"
 #include "frontend/SourceFiles.h"
@@ -65,7 +67,9 @@ private:
     auto generator = clang::CreateLLVMCodeGen(compiler, "program", context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<KeepInlineFunctions>());
+    if (!compiler.getLangOpts().CPlusPlus)
+      consumers.push_back(std::make_unique<KeepInlineFunctions>());
+    consumers.push_back(createSyntaxMender());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
@@ -112,9 +116,10 @@ std::unique_ptr<llvm::Module> compileSource(llvm::LLVMContext& context,
                                             const binary::CompileRequest& request,
                                             const binary::BuildOptions& options,
                                             binary::CompileResult& result) {
-  if (options.standard == "CL2.0" &&
+  if ((options.standard == "CL2.0" || options.isCxx()) &&
       !llvm::is_contained(request.device.extensions, "__opencl_c_generic_address_space")) {
-    result.log += "error: the device does not support OpenCL C 2.0; try -cl-std=CL3.0\n";
+    result.log +=
+        "error: the device does not support -cl-std=" + options.standard + "; try -cl-std=CL3.0\n";
     return nullptr;
   }
 
@@ -125,9 +130,15 @@ std::unique_ptr<llvm::Module> compileSource(llvm::LLVMContext& context,
   if (!module) return nullptr;
 
   foldKernelStubs(*module);
-  if (options.denormsAreZero)
-    for (llvm::Function* kernel : passes::kernelsOf(*module)) kernel->addFnAttr(flushesDenormals);
+  if (options.isCxx()) mendDestructorStubs(*module);
+  recordOptions(*module, options);
   return module;
+}
+
+void recordOptions(llvm::Module& module, const binary::BuildOptions& options) {
+  prepareBlocks(module, options);
+  if (options.denormsAreZero)
+    for (llvm::Function* kernel : passes::kernelsOf(module)) kernel->addFnAttr(flushesDenormals);
 }
 
 } // namespace cruller::frontend

@@ -15,4 +15,7 @@ std::unique_ptr<llvm::Module> compileSource(llvm::LLVMContext& context,
                                             const binary::BuildOptions& options,
                                             binary::CompileResult& result);
 
+/// Marks a unit with those of its options that count after linking.
+void recordOptions(llvm::Module& module, const binary::BuildOptions& options);
+
 } // namespace cruller::frontend

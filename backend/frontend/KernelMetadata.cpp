@@ -4,7 +4,6 @@
 #include "passes/Primitives.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -16,23 +15,31 @@ namespace {
 using binary::ArgumentKind;
 using binary::ImageAccess;
 
+constexpr StringLiteral roleKey = "cruller-role", capturedAtKey = "cruller-captured-at";
+
+/// In the order of ImageAccess.
+constexpr StringLiteral accessNames[] = {"none", "read_only", "write_only", "read_write"};
+
 uint64_t integerAt(const MDNode& node, unsigned index) {
   return mdconst::extract<ConstantInt>(node.getOperand(index))->getZExtValue();
 }
 
 StringRef textAbout(const Argument& argument, StringRef key) {
   const MDNode* list = argument.getParent()->getMetadata(key);
+  if (!list || argument.getArgNo() >= list->getNumOperands()) return {};
   return cast<MDString>(list->getOperand(argument.getArgNo()))->getString();
 }
 
 std::optional<ArgumentKind> kindOf(const Argument& argument) {
   Type* type = argument.getType();
-  if (auto* opaque = dyn_cast<TargetExtType>(type)) {
-    if (opaque->getName() == "spirv.Image") return ArgumentKind::Image;
-    if (opaque->getName() == "spirv.Sampler") return ArgumentKind::Sampler;
-    return std::nullopt;
-  }
-  if (!type->isPointerTy() || argument.hasByValAttr()) return ArgumentKind::Value;
+  if (argument.hasByValAttr() || !isa<PointerType, TargetExtType>(type)) return ArgumentKind::Value;
+  // Only their names tell these from buffers in what llvm-spirv writes.
+  const StringRef name = textAbout(argument, "kernel_arg_base_type");
+  if (textAbout(argument, "kernel_arg_type_qual").contains("pipe")) return ArgumentKind::Pipe;
+  if (name.starts_with("image") && name.ends_with("_t")) return ArgumentKind::Image;
+  if (name == "sampler_t") return ArgumentKind::Sampler;
+  if (name == "queue_t" || name == "opencl.queue_t") return ArgumentKind::Queue;
+  if (!type->isPointerTy()) return std::nullopt;
   switch (type->getPointerAddressSpace()) {
   case passes::Global: return ArgumentKind::Global;
   case passes::Constant: return ArgumentKind::Constant;
@@ -42,7 +49,8 @@ std::optional<ArgumentKind> kindOf(const Argument& argument) {
 }
 
 std::pair<uint64_t, Align> sizeAndAlignment(const Argument& argument, ArgumentKind kind) {
-  if (kind == ArgumentKind::Sampler) return {sizeof(uint64_t), Align::Of<uint64_t>()};
+  if (kind == ArgumentKind::Sampler || kind == ArgumentKind::Queue)
+    return {sizeof(uint64_t), Align::Of<uint64_t>()};
   if (kind != ArgumentKind::Value)
     return {sizeof(abi::MemoryArgument), Align::Of<abi::MemoryArgument>()};
   const DataLayout& layout = argument.getParent()->getDataLayout();
@@ -53,17 +61,18 @@ std::pair<uint64_t, Align> sizeAndAlignment(const Argument& argument, ArgumentKi
 
 binary::ArgumentInfo describeArgument(const Argument& argument) {
   StringRef qualifiers = textAbout(argument, "kernel_arg_type_qual");
+  const auto* access = find(accessNames, textAbout(argument, "kernel_arg_access_qual"));
+  uint32_t capturedAt = 0;
+  to_integer(textAbout(argument, capturedAtKey), capturedAt);
   return {.name = textAbout(argument, "kernel_arg_name").str(),
           .typeName = textAbout(argument, "kernel_arg_type").str(),
           .baseTypeName = textAbout(argument, "kernel_arg_base_type").str(),
-          .access = StringSwitch<ImageAccess>(textAbout(argument, "kernel_arg_access_qual"))
-                        .Case("read_only", ImageAccess::ReadOnly)
-                        .Case("write_only", ImageAccess::WriteOnly)
-                        .Case("read_write", ImageAccess::ReadWrite)
-                        .Default(ImageAccess::None),
+          .access =
+              static_cast<ImageAccess>(access == std::end(accessNames) ? 0 : access - accessNames),
           .isConst = qualifiers.contains("const"),
           .isRestrict = qualifiers.contains("restrict"),
-          .isVolatile = qualifiers.contains("volatile")};
+          .isVolatile = qualifiers.contains("volatile"),
+          .capturedAt = capturedAt};
 }
 
 std::optional<binary::Size3> sizeAttribute(const Function& kernel, StringRef key) {
@@ -101,12 +110,13 @@ std::string attributesOf(const Function& kernel) {
 } // namespace
 
 binary::KernelInfo describeKernel(const Function& kernel) {
-  binary::KernelInfo info{.name = kernel.getName().str(),
-                          .attributes = attributesOf(kernel),
-                          .requiredLocalSize = sizeAttribute(kernel, "reqd_work_group_size"),
-                          .uniformGroups =
-                              kernel.getFnAttribute("uniform-work-group-size").getValueAsBool(),
-                          .flushesDenormals = kernel.hasFnAttribute(flushesDenormals)};
+  binary::KernelInfo info{
+      .name = kernel.getName().str(),
+      .role = static_cast<binary::KernelRole>(kernel.getFnAttributeAsParsedInteger(roleKey)),
+      .attributes = attributesOf(kernel),
+      .requiredLocalSize = sizeAttribute(kernel, "reqd_work_group_size"),
+      .uniformGroups = kernel.getFnAttribute(uniformGroups).getValueAsBool(),
+      .flushesDenormals = kernel.hasFnAttribute(flushesDenormals)};
 
   uint64_t end = 0;
   for (const Argument& argument : kernel.args()) {
@@ -128,6 +138,35 @@ binary::KernelInfo describeKernel(const Function& kernel) {
   }
   info.argumentBlockSize = static_cast<uint32_t>(end);
   return info;
+}
+
+void markAsKernel(Function& function, binary::KernelRole role,
+                  ArrayRef<binary::ArgumentInfo> arguments) {
+  using Info = const binary::ArgumentInfo&;
+  LLVMContext& context = function.getContext();
+  auto list = [&](StringRef key, auto text) {
+    SmallVector<Metadata*> texts;
+    for (Info argument : arguments) texts.push_back(MDString::get(context, text(argument)));
+    function.setMetadata(key, MDNode::get(context, texts));
+  };
+  list("kernel_arg_name", [](Info each) { return each.name; });
+  list("kernel_arg_type", [](Info each) { return each.baseTypeName; });
+  list("kernel_arg_base_type", [](Info each) { return each.baseTypeName; });
+  list("kernel_arg_type_qual",
+       [](Info each) { return each.kind == ArgumentKind::Pipe ? "pipe" : ""; });
+  list("kernel_arg_access_qual", [](Info each) { return accessNames[to_underlying(each.access)]; });
+  list(capturedAtKey, [](Info each) { return utostr(each.capturedAt); });
+  function.setMetadata("kernel_arg_addr_space", MDNode::get(context, {}));
+  function.addFnAttr(roleKey, itostr(to_underlying(role)));
+}
+
+void markAsFunction(Function& kernel) {
+  kernel.setMetadata("kernel_arg_addr_space", nullptr);
+  kernel.setLinkage(GlobalValue::InternalLinkage);
+  kernel.setCallingConv(CallingConv::SPIR_FUNC);
+  for (User* user : kernel.users())
+    if (auto* call = dyn_cast<CallBase>(user); call && call->getCalledFunction() == &kernel)
+      call->setCallingConv(CallingConv::SPIR_FUNC);
 }
 
 } // namespace cruller::frontend

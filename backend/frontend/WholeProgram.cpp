@@ -1,5 +1,6 @@
 #include "frontend/WholeProgram.h"
 
+#include "passes/Imports.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 
@@ -8,9 +9,11 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
 using namespace llvm;
+using cruller::passes::Primitive;
 
 namespace cruller::frontend {
 namespace {
@@ -30,12 +33,24 @@ void reportUndefined(const GlobalValue& value) {
   value.getContext().emitError(message);
 }
 
+SetVector<const Function*> functionsReaching(const Module& module, Primitive primitive) {
+  SetVector<const Function*> found;
+  for (const Function& function : module)
+    if (passes::primitiveOf(function) == primitive) found.insert(&function);
+  for (size_t i = 0; i < found.size(); ++i)
+    for (const User* user : found[i]->users())
+      if (const auto* call = dyn_cast<CallBase>(user)) found.insert(call->getFunction());
+  return found;
+}
+
 } // namespace
 
 void closeProgram(Module& module) {
   auto internalise = [](GlobalValue& value) {
     if (!value.hasPrivateLinkage()) value.setLinkage(GlobalValue::InternalLinkage);
   };
+  // The linker would merge the copies in a program's several object files, and drop their symbols.
+  for (GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
   SmallVector<GlobalValue*> keptForDebugger;
   for (GlobalValue& value : module.global_values()) {
     if (value.isDeclaration() || value.hasAppendingLinkage()) continue;
@@ -66,6 +81,13 @@ void checkProgram(Module& module) {
         !value.getName().starts_with("__cruller_"))
       reportUndefined(value);
 
+  for (const Function& function : module)
+    if (any_of(instructions(function), [](const Instruction& instruction) {
+          return isa<CallBase>(instruction) && cast<CallBase>(instruction).isIndirectCall();
+        }))
+      module.getContext().emitError("'" + nameOf(function) +
+                                    "' calls through a pointer, which OpenCL does not allow");
+
   CallGraph calls(module);
   for (auto component = scc_begin(&calls); !component.isAtEnd(); ++component)
     if (const Function* function = component->front()->getFunction();
@@ -74,17 +96,24 @@ void checkProgram(Module& module) {
                                     "' is recursive, which OpenCL C does not allow");
 }
 
-void findPrintingKernels(Module& module, std::vector<binary::KernelInfo>& kernels) {
-  SetVector<const Function*> printing;
-  for (const Function& function : module)
-    if (passes::primitiveOf(function) == passes::Primitive::PrintfBuffer)
-      printing.insert(&function);
-  for (size_t i = 0; i < printing.size(); ++i)
-    for (const User* user : printing[i]->users())
-      if (const auto* call = dyn_cast<CallBase>(user)) printing.insert(call->getFunction());
-
-  for (auto [function, kernel] : zip_equal(passes::kernelsOf(module), kernels))
+void findKernelNeeds(Module& module, std::vector<binary::KernelInfo>& kernels) {
+  const SetVector<const Function*> printing = functionsReaching(module, Primitive::PrintfBuffer);
+  const SetVector<const Function*> enqueuing = functionsReaching(module, Primitive::Enqueuer);
+  bool anyBlockPrints = false;
+  for (auto [function, kernel] : zip_equal(passes::kernelsOf(module), kernels)) {
     kernel.prints = printing.contains(function);
+    kernel.enqueues = enqueuing.contains(function);
+    anyBlockPrints |= kernel.prints && kernel.role == binary::KernelRole::Block;
+  }
+  // A block prints into the buffer of the kernel that the host has launched.
+  for (binary::KernelInfo& kernel : kernels) kernel.prints |= kernel.enqueues && anyBlockPrints;
+}
+
+void refuseImports(Module& module) {
+  for (const Function& function : module)
+    if (function.getName().starts_with("__cruller_") && passes::isImport(function.getName()) &&
+        !function.use_empty())
+      return module.getContext().emitError("the device has neither pipes nor queues of its own");
 }
 
 uint64_t globalVariableSize(const Module& module) {

@@ -14,8 +14,11 @@ void closeProgram(llvm::Module& module);
 /// Once the built-ins are in: reports undefined symbols and recursion to the module's context.
 void checkProgram(llvm::Module& module);
 
-/// Marks the kernels that can reach printf. kernels[i] describes the module's i-th kernel.
-void findPrintingKernels(llvm::Module& module, std::vector<binary::KernelInfo>& kernels);
+/// Marks the kernels that print or enqueue. kernels[i] describes the module's i-th kernel.
+void findKernelNeeds(llvm::Module& module, std::vector<binary::KernelInfo>& kernels);
+
+/// For a device that cannot call the host: reports a program that uses pipes or enqueues.
+void refuseImports(llvm::Module& module);
 
 /// Of the variables at program scope in the global address space.
 uint64_t globalVariableSize(const llvm::Module& module);

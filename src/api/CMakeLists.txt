@@ -16,12 +16,12 @@ cruller_runtime_component(
   Kernel.cpp
   KernelCommands.cpp
   Memory.cpp
+  Pipe.cpp
   Platform.cpp
   Program.cpp
   Queue.cpp
   Sampler.cpp
   SharedMemory.cpp
-  Unsupported.cpp
   USES cruller_core cruller_cpu_driver cruller_cuda_driver)
 set_source_files_properties(Platform.cpp PROPERTIES COMPILE_DEFINITIONS
                                                     CRULLER_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,9 @@
 #include "api/Platform.h"
 #include "binary/SubGroups.h"
 #include "core/Image.h"
+#include "core/Pipe.h"
+#include "enqueue/Limits.h"
+#include "support/SpirvTranslator.h"
 
 using namespace cruller;
 using api::InfoWriter;
@@ -17,20 +20,8 @@ namespace {
 /// The optional features that no device has yet.
 void writeAbsent(InfoWriter& out, cl_device_info name) {
   switch (name) {
-  case CL_DEVICE_BUILT_IN_KERNELS:
-  case CL_DEVICE_IL_VERSION: return out.write("");
-  case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
-  case CL_DEVICE_ILS_WITH_VERSION: return out.writeList<cl_name_version>({});
-  case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return out.write<cl_bitfield>(0);
-  case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-  case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-  case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-  case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-  case CL_DEVICE_MAX_PIPE_ARGS:
-  case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-  case CL_DEVICE_PIPE_MAX_PACKET_SIZE: return out.write<cl_uint>(0);
-  case CL_DEVICE_PIPE_SUPPORT: return out.write<cl_bool>(false);
+  case CL_DEVICE_BUILT_IN_KERNELS: return out.write("");
+  case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return out.writeList<cl_name_version>({});
   default: out.unknown(name);
   }
 }
@@ -166,6 +157,21 @@ std::vector<cl_name_version> languageVersions(const Capabilities& device) {
   return versions;
 }
 
+void writeOtherLanguages(InfoWriter& out, const Capabilities& device, cl_device_info name) {
+  std::vector<cl_name_version> versions;
+  std::vector<std::string> names;
+  for (unsigned minor = 0; spirvTranslator() && minor <= spirvTranslator()->minorVersion();
+       ++minor) {
+    versions.push_back({CL_MAKE_VERSION(1, minor, 0), "SPIR-V"});
+    names.push_back(fmt::format("SPIR-V_1.{}", minor));
+  }
+  if (name == CL_DEVICE_IL_VERSION) return out.write(api::joined(names));
+  if (name == CL_DEVICE_ILS_WITH_VERSION) return out.writeList<cl_name_version>(versions);
+  if (!device.has("__opencl_c_generic_address_space")) out.unknown(name);
+  // That of -cl-std=CLC++. The numbers of later versions do not fit.
+  out.write<cl_version>(CL_MAKE_VERSION(1, 0, 0));
+}
+
 void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info name) {
   switch (name) {
   case CL_DEVICE_COMPILER_AVAILABLE:
@@ -177,6 +183,9 @@ void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info n
   case CL_DEVICE_OPENCL_C_FEATURES:
     return out.writeList<cl_name_version>(
         api::withVersion(device.features(), CL_MAKE_VERSION(3, 0, 0)));
+  case CL_DEVICE_IL_VERSION:
+  case CL_DEVICE_ILS_WITH_VERSION:
+  case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: return writeOtherLanguages(out, device, name);
   case CL_DEVICE_EXTENSIONS: return out.write(api::joined(device.extensions()));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
     return out.writeList<cl_name_version>(
@@ -202,6 +211,32 @@ void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info n
   }
 }
 
+void writePipesAndQueues(InfoWriter& out, const Capabilities& device, cl_device_info name) {
+  const cl_uint hasPipes = device.has("__opencl_c_pipes");
+  const cl_uint hasQueues = device.has("__opencl_c_device_enqueue");
+  switch (name) {
+  case CL_DEVICE_PIPE_SUPPORT: return out.write<cl_bool>(hasPipes);
+  // Nothing limits these two.
+  case CL_DEVICE_MAX_PIPE_ARGS:
+  case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: return out.write<cl_uint>(hasPipes * 128);
+  case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+    return out.write<cl_uint>(hasPipes * core::Pipe::maxPacketSize);
+  case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+    return out.write<cl_device_device_enqueue_capabilities>(
+        hasQueues ? CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT : 0);
+  case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+    return out.write<cl_command_queue_properties>(
+        hasQueues ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE : 0);
+  case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+    return out.write<cl_uint>(hasQueues * enqueue::preferredQueueSize);
+  case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+    return out.write<cl_uint>(hasQueues * enqueue::maxQueueSize);
+  case CL_DEVICE_MAX_ON_DEVICE_QUEUES: return out.write<cl_uint>(hasQueues * enqueue::maxQueues);
+  case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return out.write<cl_uint>(hasQueues * enqueue::maxEvents);
+  default: return writeLanguage(out, device, name);
+  }
+}
+
 void writeExecution(InfoWriter& out, const Capabilities& device, cl_device_info name) {
   switch (name) {
   case CL_DEVICE_MAX_COMPUTE_UNITS: return out.write<cl_uint>(device.computeUnits);
@@ -222,7 +257,7 @@ void writeExecution(InfoWriter& out, const Capabilities& device, cl_device_info 
                                                   CL_QUEUE_PROFILING_ENABLE);
   case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return out.write<size_t>(1);
   case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return out.write<cl_bool>(true);
-  default: return writeLanguage(out, device, name);
+  default: return writePipesAndQueues(out, device, name);
   }
 }
 

@@ -98,6 +98,8 @@ cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info name, size_t c
     case CL_PROFILING_COMMAND_SUBMIT: return out.write<cl_ulong>(command->times().submitted);
     case CL_PROFILING_COMMAND_START: return out.write<cl_ulong>(command->times().started);
     case CL_PROFILING_COMMAND_END:
+      if (uint64_t ended = command->times().ownWorkEnded) return out.write<cl_ulong>(ended);
+      [[fallthrough]];
     case CL_PROFILING_COMMAND_COMPLETE: return out.write<cl_ulong>(command->times().ended);
     default: out.unknown(name);
     }

@@ -17,5 +17,6 @@ void* clGetExtensionFunctionAddress(const char* function) {
   if (name == "clGetPlatformInfo") return reinterpret_cast<void*>(clGetPlatformInfo);
   if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
     return reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSizeKHR);
+  if (name == "clCreateProgramWithILKHR") return reinterpret_cast<void*>(clCreateProgramWithIL);
   return nullptr;
 }

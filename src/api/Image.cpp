@@ -168,6 +168,7 @@ Ref<Image> createImage(cl_context contextHandle, const cl_mem_properties* proper
   core::Memory& parent = api::get(desc->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
   require(&parent.context() == &context, CL_INVALID_IMAGE_DESCRIPTOR,
           "mem_object belongs to another context");
+  require(!parent.isPipe(), CL_INVALID_IMAGE_DESCRIPTOR, "mem_object is a pipe");
   requireAlignedPixels(format, parent.hostPointer(), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
   const cl_mem_flags inherited = api::viewFlags(parent, flags);
   core::MemoryRequest request = api::readRequest(properties, flags, hostPointer);

@@ -2,6 +2,7 @@
 
 #include "api/Call.h"
 #include "api/Info.h"
+#include "core/Queue.h"
 #include "support/Arithmetic.h"
 
 #include <cstring>
@@ -52,13 +53,13 @@ struct Setting {
 
   /// Null if arg_value is, or points to, NULL.
   template <class H>
-  typename H::Class* object() const {
+  typename H::Class* object(cl_int invalid = H::invalid) const {
     checkSize(sizeof(H*));
     H* handle = nullptr;
     if (value) std::memcpy(&handle, value, sizeof handle);
     if (!handle) return nullptr;
-    check(handle->tag != core::Tag::Destroyed, H::invalid, "arg_value seems to have been released");
-    check(api::isValid(handle) && &api::get(handle).context() == &kernel.context(), H::invalid,
+    check(handle->tag != core::Tag::Destroyed, invalid, "arg_value seems to have been released");
+    check(api::isValid(handle) && &api::get(handle).context() == &kernel.context(), invalid,
           "arg_value is not an object of that kind in the kernel's context");
     return &api::get(handle);
   }
@@ -77,7 +78,7 @@ struct Setting {
 
   void setBuffer() const {
     core::Memory* memory = object<_cl_mem>();
-    check(!memory || memory->isBuffer(), CL_INVALID_MEM_OBJECT, "arg_value is an image");
+    check(!memory || memory->isBuffer(), CL_INVALID_MEM_OBJECT, "arg_value is not a buffer");
     kernel.setMemory(index, memory);
   }
 
@@ -92,6 +93,20 @@ struct Setting {
     kernel.setMemory(index, memory);
   }
 
+  void setPipe() const {
+    core::Memory* memory = object<_cl_mem>();
+    check(memory && memory->isPipe(), CL_INVALID_MEM_OBJECT, "arg_value is not a pipe");
+    kernel.setMemory(index, memory);
+  }
+
+  void setQueue() const {
+    const core::Queue* queue = object<_cl_command_queue>(CL_INVALID_DEVICE_QUEUE);
+    check(queue && queue->isOnDevice(), CL_INVALID_DEVICE_QUEUE,
+          "arg_value is not a queue on a device");
+    const enqueue::QueueHandle handle = queue->forKernels();
+    kernel.setValue(index, &handle);
+  }
+
   void setSampler() const {
     const core::Sampler* sampler = object<_cl_sampler>();
     check(sampler, CL_INVALID_SAMPLER, "arg_value is NULL");
@@ -103,7 +118,8 @@ struct Setting {
 cl_kernel_arg_address_qualifier addressQualifier(ArgumentKind kind) {
   switch (kind) {
   case ArgumentKind::Global:
-  case ArgumentKind::Image: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
+  case ArgumentKind::Image:
+  case ArgumentKind::Pipe: return CL_KERNEL_ARG_ADDRESS_GLOBAL;
   case ArgumentKind::Constant: return CL_KERNEL_ARG_ADDRESS_CONSTANT;
   case ArgumentKind::Local: return CL_KERNEL_ARG_ADDRESS_LOCAL;
   default: return CL_KERNEL_ARG_ADDRESS_PRIVATE;
@@ -164,6 +180,7 @@ cl_int clCreateKernelsInProgram(cl_program programHandle, cl_uint capacity, cl_k
     const auto executable = use.program().anyExecutable();
     std::vector<Ref<Kernel>> kernels;
     for (const binary::KernelInfo& info : executable->binary->info().kernels) {
+      if (info.role != binary::KernelRole::Kernel) continue;
       try {
         kernels.push_back(makeRef<Kernel>(use, info.name));
       } catch (const Error& error) {
@@ -198,7 +215,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
     case ArgumentKind::Constant: return setting.setBuffer();
     case ArgumentKind::Image: return setting.setImage();
     case ArgumentKind::Sampler: return setting.setSampler();
-    default: return setting.check(false, CL_INVALID_ARG_VALUE, "no device supports that type");
+    case ArgumentKind::Pipe: return setting.setPipe();
+    case ArgumentKind::Queue: return setting.setQueue();
     }
   });
 }
@@ -250,7 +268,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
       return out.write<cl_kernel_arg_type_qualifier>(
           (argument.isConst ? CL_KERNEL_ARG_TYPE_CONST : 0) |
           (argument.isRestrict ? CL_KERNEL_ARG_TYPE_RESTRICT : 0) |
-          (argument.isVolatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0));
+          (argument.isVolatile ? CL_KERNEL_ARG_TYPE_VOLATILE : 0) |
+          (argument.kind == ArgumentKind::Pipe ? CL_KERNEL_ARG_TYPE_PIPE : 0));
     default: out.unknown(name);
     }
   });

@@ -18,7 +18,8 @@ core::Buffer& getBuffer(cl_mem handle, const Owner&... context) {
 template <class... Owner>
 core::Image& getImage(cl_mem handle, const Owner&... context) {
   core::Memory& memory = get(handle, context...);
-  require(!memory.isBuffer(), CL_INVALID_MEM_OBJECT, "the memory object is not an image");
+  require(!memory.isBuffer() && !memory.isPipe(), CL_INVALID_MEM_OBJECT,
+          "the memory object is not an image");
   return static_cast<core::Image&>(memory);
 }
 

@@ -2,10 +2,12 @@
 
 #include "api/Call.h"
 #include "api/Info.h"
+#include "support/SpirvTranslator.h"
 
 #include <cstring>
 
 using namespace cruller;
+using binary::KernelRole;
 using core::Program;
 
 namespace {
@@ -74,10 +76,15 @@ void writeBinaries(const Program& program, api::InfoWriter& out) {
       binary->file().copy(places[i], binary->file().size());
 }
 
+size_t countKernels(const Program& program, KernelRole role) {
+  return std::ranges::count(program.anyExecutable()->binary->info().kernels, role,
+                            &binary::KernelInfo::role);
+}
+
 std::string kernelNames(const binary::ProgramInfo& info) {
   std::string names;
   for (const binary::KernelInfo& kernel : info.kernels)
-    names += (names.empty() ? "" : ";") + kernel.name;
+    if (kernel.role == KernelRole::Kernel) names += (names.empty() ? "" : ";") + kernel.name;
   return names;
 }
 
@@ -143,10 +150,13 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context contextHandle, cl_uint d
   });
 }
 
-cl_program clCreateProgramWithIL(cl_context contextHandle, const void*, size_t, cl_int* errorCode) {
-  return api::create(errorCode, [&]() -> Ref<Program> {
-    api::get(contextHandle);
-    fail(CL_INVALID_OPERATION, "no device takes an intermediate language");
+cl_program clCreateProgramWithIL(cl_context contextHandle, const void* il, size_t length,
+                                 cl_int* errorCode) {
+  return api::create(errorCode, [&] {
+    core::Context& context = api::get(contextHandle);
+    requireSpirvTranslator();
+    require(il && length, CL_INVALID_VALUE, "il is NULL or length is 0");
+    return makeRef<Program>(context, builder::Spirv({static_cast<const char*>(il), length}));
   });
 }
 
@@ -157,14 +167,16 @@ cl_int clReleaseProgram(cl_program program) { return api::release(program); }
 cl_int clSetProgramReleaseCallback(cl_program program, Notify, void*) {
   return api::call([&] {
     api::get(program);
-    fail(CL_INVALID_OPERATION, "no device has destructors for program-scope variables");
+    fail(CL_INVALID_OPERATION, "a program has no callback for after its destructors");
   });
 }
 
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint, size_t, const void*) {
+cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t size,
+                                          const void* value) {
   return api::call([&] {
-    api::get(program);
-    fail(CL_INVALID_OPERATION, "no device takes an intermediate language");
+    Program& program = api::get(handle);
+    requireSpirvTranslator();
+    program.setSpecializationConstant(id, {static_cast<const std::byte*>(value), value ? size : 0});
   });
 }
 
@@ -197,7 +209,7 @@ cl_int clCompileProgram(cl_program programHandle, cl_uint deviceCount,
       require(text.has_value(), CL_INVALID_OPERATION, "input_headers[{}] has no source", i);
       headers.push_back({names[i], *text});
     }
-    bool succeeded = program->compile(devices, textOf(options), std::move(headers));
+    bool succeeded = program->compile(devices, textOf(options), headers);
     conclude(program, succeeded, CL_COMPILE_PROGRAM_FAILURE, notify, userData);
   });
 }
@@ -243,17 +255,17 @@ cl_int clGetProgramInfo(cl_program programHandle, cl_program_info name, size_t c
     case CL_PROGRAM_NUM_DEVICES: return out.write<cl_uint>(program.devices().size());
     case CL_PROGRAM_DEVICES: return out.writeHandles(program.devices());
     case CL_PROGRAM_SOURCE: return out.write(program.source().value_or(""));
-    case CL_PROGRAM_IL: return out.writeList<char>({});
+    case CL_PROGRAM_IL: return out.writeList<char>(program.spirv());
     case CL_PROGRAM_BINARY_SIZES: return writeBinarySizes(program, out);
     case CL_PROGRAM_BINARIES: return writeBinaries(program, out);
     case CL_PROGRAM_NUM_KERNELS:
-      return out.write<size_t>(program.anyExecutable()->binary->info().kernels.size());
+      return out.write<size_t>(countKernels(program, KernelRole::Kernel));
     case CL_PROGRAM_KERNEL_NAMES:
       return out.write(kernelNames(program.anyExecutable()->binary->info()));
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
+      return out.write<cl_bool>(countKernels(program, KernelRole::Initializer) != 0);
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-      program.anyExecutable();
-      return out.write<cl_bool>(CL_FALSE);
+      return out.write<cl_bool>(countKernels(program, KernelRole::Finalizer) != 0);
     default: api::InfoWriter::unknown(name);
     }
   });

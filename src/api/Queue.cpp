@@ -2,6 +2,7 @@
 #include "api/Info.h"
 #include "api/Properties.h"
 #include "check/Host.h"
+#include "core/DefaultQueues.h"
 #include "core/Scheduler.h"
 
 using namespace cruller;
@@ -18,16 +19,27 @@ void requireOnly(cl_command_queue_properties known, cl_command_queue_properties 
           bits & ~known);
 }
 
-/// Throws for a queue on a device: with one code if the request is sound, and another if not.
-void requireHostQueue(cl_command_queue_properties bits, bool hasSize) {
+void requireDeviceQueues(const core::Device& device, cl_int lacking) {
+  require(device.capabilities().has("__opencl_c_device_enqueue"), lacking,
+          "the device has no queues of its own");
+}
+
+/// Returns the size of a queue on the device.
+cl_uint checkPlace(const core::Device& device, cl_command_queue_properties bits,
+                   std::optional<cl_queue_properties> size) {
   requireOnly(hostProperties | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, bits);
-  if (bits & CL_QUEUE_ON_DEVICE) {
-    require(bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE,
-            "CL_QUEUE_ON_DEVICE needs CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
-    fail(CL_INVALID_QUEUE_PROPERTIES, "the device has no queues of its own");
+  if (!(bits & CL_QUEUE_ON_DEVICE)) {
+    require(!size && !(bits & CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE,
+            "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
+    return 0;
   }
-  require(!hasSize && !(bits & CL_QUEUE_ON_DEVICE_DEFAULT), CL_INVALID_VALUE,
-          "CL_QUEUE_SIZE and CL_QUEUE_ON_DEVICE_DEFAULT need CL_QUEUE_ON_DEVICE");
+  require(bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_INVALID_VALUE,
+          "CL_QUEUE_ON_DEVICE needs CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+  requireDeviceQueues(device, CL_INVALID_QUEUE_PROPERTIES);
+  require(size <= enqueue::maxQueueSize, CL_INVALID_VALUE,
+          "CL_QUEUE_SIZE is more than CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, {}",
+          enqueue::maxQueueSize);
+  return size > 0 ? *size : enqueue::preferredQueueSize;
 }
 
 } // namespace
@@ -40,14 +52,15 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context contextHandle,
     core::Context& context = api::get(contextHandle);
     core::Device& device = api::get(deviceHandle, context);
     cl_command_queue_properties bits = 0;
-    bool hasSize = false;
+    std::optional<cl_queue_properties> size;
     auto list = api::readProperties(properties, CL_INVALID_VALUE, [&](auto name, auto value) {
       if (name == CL_QUEUE_PROPERTIES) bits = value;
-      if (name == CL_QUEUE_SIZE) hasSize = true;
+      if (name == CL_QUEUE_SIZE) size = value;
       return name == CL_QUEUE_PROPERTIES || name == CL_QUEUE_SIZE;
     });
-    requireHostQueue(bits, hasSize);
-    return makeRef<Queue>(context, device, bits, std::move(list));
+    auto queue =
+        makeRef<Queue>(context, device, bits, std::move(list), checkPlace(device, bits, size));
+    return bits & CL_QUEUE_ON_DEVICE_DEFAULT ? core::defaultQueues::findOrAdopt(*queue) : queue;
   });
 }
 
@@ -61,11 +74,26 @@ cl_command_queue clCreateCommandQueue(cl_context contextHandle, cl_device_id dev
   });
 }
 
+cl_int clSetDefaultDeviceCommandQueue(cl_context contextHandle, cl_device_id deviceHandle,
+                                      cl_command_queue queueHandle) {
+  return api::call([&] {
+    const core::Context& context = api::get(contextHandle);
+    const core::Device& device = api::get(deviceHandle, context);
+    requireDeviceQueues(device, CL_INVALID_OPERATION);
+    Queue& queue = api::get(queueHandle);
+    require(queue.isOnDevice() && &queue.context() == &context && &queue.device() == &device,
+            CL_INVALID_COMMAND_QUEUE, "command_queue is not on this device, in this context");
+    core::defaultQueues::replace(queue);
+  });
+}
+
 cl_int clRetainCommandQueue(cl_command_queue queue) { return api::retain(queue); }
 
-cl_int clReleaseCommandQueue(cl_command_queue queue) {
+cl_int clReleaseCommandQueue(cl_command_queue handle) {
   core::scheduler().flush();
-  return api::release(queue);
+  const cl_int code = api::release(handle);
+  core::defaultQueues::dropIfReleased(handle);
+  return code;
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name, size_t capacity,
@@ -79,8 +107,11 @@ cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name
     case CL_QUEUE_REFERENCE_COUNT: return out.write<cl_uint>(queue.referenceCount());
     case CL_QUEUE_PROPERTIES: return out.write<cl_command_queue_properties>(queue.properties());
     case CL_QUEUE_PROPERTIES_ARRAY: return out.writeList<cl_queue_properties>(queue.propertyList());
-    case CL_QUEUE_DEVICE_DEFAULT: return out.write<cl_command_queue>(nullptr);
-    case CL_QUEUE_SIZE: fail(CL_INVALID_COMMAND_QUEUE, "only a queue on a device has a size");
+    case CL_QUEUE_DEVICE_DEFAULT:
+      return out.write<cl_command_queue>(core::defaultQueues::find(queue).forHost);
+    case CL_QUEUE_SIZE:
+      require(queue.isOnDevice(), CL_INVALID_COMMAND_QUEUE, "only a queue on a device has a size");
+      return out.write<cl_uint>(queue.forKernels().size);
     default: out.unknown(name);
     }
   });
@@ -88,6 +119,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name
 
 cl_int clFlush(cl_command_queue queue) {
   return api::call([&] {
+    api::get(queue).requireOnHost();
     api::get(queue).stream().flush();
     core::scheduler().flush();
   });
@@ -96,6 +128,7 @@ cl_int clFlush(cl_command_queue queue) {
 cl_int clFinish(cl_command_queue handle) {
   return api::call([&] {
     Queue& queue = api::get(handle);
+    queue.requireOnHost();
     core::scheduler().finish(queue);
     if (check::enabled()) check::finished(&queue);
     queue.throwKeptFailure();

@@ -35,8 +35,9 @@ std::optional<CompileResult> findCached(const std::string& name) {
 
 CompileResult compile(const CompileRequest& request) {
   std::string encoded = binary::encode(request);
-  std::string name = "programs/" + binary::hashOf(binary::hashOf(encoded) + compilerStamp() + ' ' +
-                                                  binary::hostSignature());
+  std::string name =
+      "programs/" + binary::hashOf(binary::hashOf(encoded) + stampOf(compilerPath()) + ' ' +
+                                   binary::hostSignature());
   if (auto cached = findCached(name)) return std::move(*cached);
   cache::Lock lock(name);
   if (auto cached = findCached(name)) return std::move(*cached);
@@ -70,7 +71,7 @@ std::shared_ptr<const Binary> rebuildForDebugging(const Binary& binary,
                                                   bool inDebugContext) {
   std::optional<CompileRequest> request = recallOrigin(binary);
   if (!request) return nullptr;
-  bool hasSource = request->source.has_value();
+  bool hasSource = request->source || request->spirv;
   for (std::string& input : request->inputs) {
     if (auto rebuilt = rebuildForDebugging(Binary(input), device, inDebugContext)) {
       input = rebuilt->file();

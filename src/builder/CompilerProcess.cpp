@@ -80,9 +80,9 @@ std::string describeEnd(std::optional<int> status, std::string errors) {
 
 std::filesystem::path compilerPath() { return installPrefix() / "bin" / "cruller-cc"; }
 
-std::string compilerStamp() {
+std::string stampOf(const std::filesystem::path& program) {
   struct stat status{};
-  stat(compilerPath().c_str(), &status);
+  stat(program.c_str(), &status);
   return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 

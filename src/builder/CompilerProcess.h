@@ -9,8 +9,8 @@ namespace cruller::builder {
 
 std::filesystem::path compilerPath();
 
-/// Changes whenever the compiler is replaced.
-std::string compilerStamp();
+/// Changes whenever the program is replaced.
+std::string stampOf(const std::filesystem::path& program);
 
 /// A compiler that cannot start, crashes or passes its limits gives a failed build with a log.
 binary::CompileResult runCompiler(std::string_view encodedRequest);

@@ -8,6 +8,7 @@ cruller_runtime_component(
   Host.cpp
   Launch.cpp
   MemoryHooks.cpp
+  PipeHooks.cpp
   Quarantine.cpp
   Reports.cpp
   SharedMemory.cpp

@@ -31,6 +31,7 @@ void* findHook(std::string_view name) {
   HOOK(endAsyncCopy);
   HOOK(fence);
   HOOK(fill);
+  HOOK(followPipe);
   HOOK(image);
   HOOK(load);
   HOOK(meet);

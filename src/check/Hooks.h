@@ -3,6 +3,7 @@
 #pragma once
 
 #include "check/Launch.h"
+#include "cruller/Pipe.h"
 
 namespace cruller::check::hooks {
 
@@ -50,6 +51,11 @@ void fence(Item& item);
 void beginAsyncCopy(Item& item, uint32_t site, uint64_t hashOfArguments);
 void endAsyncCopy(Item& item);
 void awaitAsyncCopies(Item& item);
+
+// PipeHooks.cpp
+
+void followPipe(Item& item, uint32_t site, abi::PipeStep step, const abi::Pipe* pipe,
+                uint64_t reservation, uint32_t number);
 
 // Hooks.cpp
 

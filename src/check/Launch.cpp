@@ -133,6 +133,7 @@ Worker::Worker(Launch& launch) : launch(launch), objects(launch.objects_) {
 }
 
 Worker::~Worker() {
+  reportOpenReservations();
   for (const auto& [site, tally] : tallies_) countAgain(tally.name, tally.more);
   for (size_t index = 0; auto& argument : launch.bindings_.arguments) {
     argument.read.include(objects[index].read);
@@ -146,6 +147,7 @@ void Worker::forgetLocalAccesses() {
 }
 
 std::span<Item> Worker::beginGroup(uint64_t group) {
+  reportOpenReservations();
   const abi::Launch& record = launch.record;
   items = {static_cast<uint32_t>(group * launch.numbersPerGroup),
            static_cast<uint32_t>(launch.numbersPerGroup)};

@@ -137,6 +137,7 @@ enum class Fault : uint8_t {
   CopyDivergence,
   UnawaitedCopy,
   SubGroupDivergence,
+  PipeMisuse,
 };
 
 /// An access, as a report needs it.
@@ -185,6 +186,7 @@ public:
   [[gnu::cold]] void reportLane(const Item& item, uint32_t site, uint64_t index, uint64_t length);
   [[gnu::cold]] void reportDivision(const Item& item, uint32_t site);
   [[gnu::cold]] void reportAbsence(const Item& item, uint32_t site, uint32_t lanes);
+  [[gnu::cold]] void reportPipeMisuse(const Item& item, uint32_t site, std::string message);
 
   Launch& launch;
   std::vector<SharedObject> objects;
@@ -200,6 +202,8 @@ public:
   bool hasReleasedWithin = false;
   /// Where pointers in memory came from. Null for one that came from two objects.
   std::unordered_map<const void*, checked::Object*> pointers;
+  /// The group's open ones, by pipe and value: who made each, and at which site.
+  std::multimap<std::pair<const void*, uint64_t>, std::pair<const Item*, uint32_t>> reservations;
   /// Takes the accesses that are suppressed, and holds shadows that are made up.
   alignas(abi::memoryAlignment) uint8_t scratch[abi::memoryAlignment] = {};
 
@@ -216,6 +220,7 @@ private:
 
   void forgetLocalAccesses();
   void formSubGroups();
+  void reportOpenReservations();
   void endEpoch(bool ofLocalMemory);
   [[gnu::cold]] void reportDivergence(Arrival a, Arrival b);
   [[gnu::cold]] void reportUnawaitedCopy(const Item& item);

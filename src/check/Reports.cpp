@@ -11,11 +11,18 @@ namespace {
 using checked::Space;
 
 /// In the order of Fault.
-constexpr const char* kinds[] = {
-    "out-of-bounds",        "read-only",           "write-only",
-    "misaligned",           "data-race",           "uninitialised",
-    "division-by-zero",     "barrier-divergence",  "async-copy-divergence",
-    "async-copy-unawaited", "sub-group-divergence"};
+constexpr const char* kinds[] = {"out-of-bounds",
+                                 "read-only",
+                                 "write-only",
+                                 "misaligned",
+                                 "data-race",
+                                 "uninitialised",
+                                 "division-by-zero",
+                                 "barrier-divergence",
+                                 "async-copy-divergence",
+                                 "async-copy-unawaited",
+                                 "sub-group-divergence",
+                                 "pipe-misuse"};
 
 std::vector<Frame> stackOf(const checked::Place* place) {
   std::vector<Frame> stack;
@@ -173,6 +180,10 @@ void Worker::reportLane(const Item& item, uint32_t site, uint64_t index, uint64_
   count(Fault::OutOfBounds, item, site, [&] {
     return Finding{.what = {fmt::format("use of element {} of a vector of {}", index, length)}};
   });
+}
+
+void Worker::reportPipeMisuse(const Item& item, uint32_t site, std::string message) {
+  count(Fault::PipeMisuse, item, site, [&] { return Finding{.what = {std::move(message)}}; });
 }
 
 void Worker::reportDivision(const Item& item, uint32_t site) {

@@ -1,6 +1,7 @@
 #include "cli/Commands.h"
 
 #include "builder/Builder.h"
+#include "builder/Spirv.h"
 
 #include <cstring>
 #include <fstream>
@@ -31,12 +32,17 @@ binary::CompileRequest requestFor(const BuildArguments& arguments) {
   for (std::string_view word : arguments.options) options += ' ' + quoted(word);
 
   std::error_code notAFile;
-  return {.device = binary::profileOf(*target),
-          .step = arguments.compileOnly ? binary::BuildStep::Compile : binary::BuildStep::Build,
-          .options = options,
-          .source = readInput(arguments.input),
-          .location = {.userFile = fs::canonical(arguments.input, notAFile)},
-          .explain = arguments.explain};
+  binary::CompileRequest request{.device = binary::profileOf(*target),
+                                 .step = arguments.compileOnly ? binary::BuildStep::Compile
+                                                               : binary::BuildStep::Build,
+                                 .options = options,
+                                 .location = {.userFile = fs::canonical(arguments.input, notAFile)},
+                                 .explain = arguments.explain};
+  if (std::string input = readInput(arguments.input); builder::Spirv::isModule(input))
+    request.spirv = builder::Spirv(std::move(input)).specialised();
+  else
+    request.source = std::move(input);
+  return request;
 }
 
 /// The compiler is given only text, and has its own name for it.

@@ -6,6 +6,7 @@
 #include "cli/SelfTest.h"
 #include "support/Cache.h"
 #include "support/Settings.h"
+#include "support/SpirvTranslator.h"
 #include "support/Text.h"
 
 #include <unistd.h>
@@ -109,6 +110,11 @@ void examineDevices(Report& report) {
 int doctor() {
   Report report;
   report.require("compiler", examineCompiler);
+  report.prefer("SPIR-V", [] {
+    const SpirvTranslator& translator = requireSpirvTranslator();
+    return fmt::format("1.0 to 1.{}, through {}", translator.minorVersion(),
+                       translator.path.string());
+  });
   report.prefer("cache", examineCache);
   const std::vector<GpuFinding> gpus = findGpus();
   for (const GpuFinding& gpu : gpus)

@@ -20,16 +20,21 @@ std::string declarationOf(const binary::ArgumentInfo& argument) {
   if (argument.kind == ArgumentKind::Global) text += "global ";
   if (argument.kind == ArgumentKind::Local) text += "local ";
   if (argument.kind == ArgumentKind::Constant) text += "constant ";
+  if (argument.kind == ArgumentKind::Pipe) text += "pipe ";
   if (argument.isConst && argument.kind != ArgumentKind::Constant) text += "const ";
   if (argument.isVolatile) text += "volatile ";
   return text + argument.typeName + (argument.isRestrict ? " restrict " : " ") + argument.name;
 }
 
 void printKernel(const binary::KernelInfo& kernel) {
-  fmt::print("\nkernel {}\n", kernel.name);
+  constexpr const char* roles[] = {"kernel", "block", "initializer", "finalizer"};
+  fmt::print("\n{} {}\n", roles[static_cast<int>(kernel.role)], kernel.name);
   if (!kernel.attributes.empty()) row("  attributes", "{}", kernel.attributes);
   for (size_t i = 0; i < kernel.arguments.size(); ++i)
-    row(fmt::format("  argument {}", i), "{}", declarationOf(kernel.arguments[i]));
+    row(fmt::format("  argument {}", i), "{}{}", declarationOf(kernel.arguments[i]),
+        kernel.arguments[i].capturedAt == 0
+            ? ""
+            : fmt::format(", captured at byte {}", kernel.arguments[i].capturedAt));
   row("  memory", "{} bytes local, {} bytes private", kernel.localMemorySize,
       kernel.privateMemorySize);
   for (const binary::KernelVersion& version : kernel.versions) {

@@ -102,7 +102,7 @@ void addBuild(CLI::App& app, Action& action) {
     arguments->options = app.get_subcommand("build")->remaining();
     return cli::build(*arguments);
   });
-  command->add_option("FILE", arguments->input, "OpenCL C source")->required();
+  command->add_option("FILE", arguments->input, "OpenCL C, C++ for OpenCL or SPIR-V")->required();
   command->add_option("-o,--output", arguments->output, "The binary to write")->type_name("FILE");
   command->add_option("--target", arguments->target, "host, x86-64, x86-64-v2..4, or sm_NN")
       ->type_name("NAME");

@@ -4,12 +4,16 @@ cruller_runtime_component(
   CommandTrace.cpp
   Context.cpp
   DataStore.cpp
+  DefaultQueues.cpp
   Device.cpp
   Event.cpp
   Image.cpp
   Kernel.cpp
   KernelLaunch.cpp
+  Lifetime.cpp
   Memory.cpp
+  Pipe.cpp
+  PrintfOutput.cpp
   Program.cpp
   Queue.cpp
   Region.cpp
@@ -18,4 +22,4 @@ cruller_runtime_component(
   SharedMemory.cpp
   SharedMemoryCommands.cpp
   Transfers.cpp
-  USES cruller_builder cruller_check cruller_drivers cruller_hostlib)
+  USES cruller_builder cruller_check cruller_drivers cruller_enqueue cruller_hostlib)

@@ -33,10 +33,15 @@ void tellChecker(const Event& command, std::span<const Command::Use> uses) {
 Command::Command(Queue& queue, cl_command_type type, Venue venue)
     : Event(queue.context(), type, CL_QUEUED), queue_(queue), venue_(venue),
       timed_(queue.isProfiled() || trace::enabled()) {
+  queue.requireOnHost();
   if (timed_) times_.queued = now();
 }
 
 Command::~Command() = default;
+
+void Command::endOwnWork() {
+  if (timed_) times_.ownWorkEnded = now();
+}
 
 void Command::listForDebugger(uint64_t number) {
   listing_ = std::make_unique<Listing>();

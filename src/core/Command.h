@@ -32,6 +32,8 @@ public:
     uint64_t submitted = 0;
     uint64_t started = 0;
     uint64_t ended = 0;
+    /// Of a kernel that enqueues others: when it ended itself. Otherwise 0.
+    uint64_t ownWorkEnded = 0;
   };
 
   Queue& queue() const { return *queue_; }
@@ -58,6 +60,9 @@ protected:
     uses_.push_back({memory, range, access, device});
   }
   std::span<const Use> uses() const { return {uses_.data(), uses_.size()}; }
+
+  /// Within run(): the rest of the time is its children's.
+  void endOwnWork();
 
   /// Whether run() is so short that the enqueueing thread had better call it at once.
   virtual bool isBrief() const = 0;

@@ -24,7 +24,7 @@ Kernel::Kernel(const Program::KernelUse& use, std::string_view name) : use_(use)
     if (!executable) continue;
     const auto& kernels = executable->binary->info().kernels;
     auto found = std::ranges::find(kernels, name, &binary::KernelInfo::name);
-    if (found == kernels.end())
+    if (found == kernels.end() || found->role != binary::KernelRole::Kernel)
       lacking = true;
     else
       codes_.push_back(

@@ -1,13 +1,12 @@
 #include "core/KernelLaunch.h"
 
 #include "check/Launch.h"
-#include "hostlib/Printf.h"
+#include "core/DefaultQueues.h"
+#include "enqueue/Family.h"
 #include "support/Arithmetic.h"
 #include "support/Error.h"
-#include "support/Log.h"
 #include "support/Mappings.h"
 
-#include <cstdio>
 #include <cstring>
 
 namespace cruller::core {
@@ -32,15 +31,16 @@ public:
     for (size_t index = 0; const binary::ArgumentInfo& argument : info.arguments) {
       check::Bindings::Binding& binding = bindings_.arguments[index];
       if (pointers.contains(index++)) continue;
-      if (argument.kind != ArgumentKind::Global && argument.kind != ArgumentKind::Constant &&
-          argument.kind != ArgumentKind::Image)
-        continue;
+      if (!argument.isMemory() || argument.kind == ArgumentKind::Local) continue;
       abi::MemoryArgument value;
       std::memcpy(&value, &block[argument.offset], sizeof value);
       if (value.size == 0) continue;
-      binding.memory = uses.front().memory.get();
-      binding.view = check::viewOf(binding.memory);
+      const Memory* memory = uses.front().memory.get();
       uses = uses.subspan(1);
+      // Kernels may use a pipe at the same time.
+      if (memory->isPipe()) continue;
+      binding.memory = memory;
+      binding.view = check::viewOf(memory);
     }
   }
 
@@ -74,6 +74,7 @@ KernelLaunch::KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel,
   require(wanted <= available, CL_OUT_OF_RESOURCES,
           "the kernel {} needs {} bytes of local memory, and the device has {}", name(), wanted,
           available);
+  if (code.info->enqueues) defaultQueue_ = defaultQueues::find(queue).forKernels;
 
   for (size_t index = 0; const Kernel::Argument& argument : kernel.arguments()) {
     require(argument.isSet, CL_INVALID_KERNEL_ARGS, "argument {} ({}) of the kernel {} is not set",
@@ -97,9 +98,12 @@ void KernelLaunch::bindMemory(size_t index, const Memory::Weak& weak) {
           argument.name, name());
 
   // A pointer to const is no promise: C allows the const to be cast away.
-  const bool onlyReads = argument.kind == ArgumentKind::Constant ||
-                         argument.access == binary::ImageAccess::ReadOnly ||
-                         memory->flags() & CL_MEM_READ_ONLY;
+  const bool onlyReads =
+      argument.kind == ArgumentKind::Constant ||
+      (argument.kind == ArgumentKind::Image && argument.access == binary::ImageAccess::ReadOnly) ||
+      memory->flags() & CL_MEM_READ_ONLY;
+  // One that waits for a packet, or for room, needs the host to enqueue the other side.
+  mayPollHost_ |= argument.kind == ArgumentKind::Pipe;
   mayPollHost_ |= argument.isVolatile && memory->flags() & CL_MEM_USE_HOST_PTR;
   Device& device = queue().device();
   use(*memory, {0, memory->size()}, onlyReads ? Access::Read : Access::Write, &device);
@@ -148,51 +152,43 @@ std::string KernelLaunch::describeSize() const {
 bool KernelLaunch::isBrief() const {
   return queue().isAsynchronous() ||
          (!mayPollHost_ && !context().sharedMemory().hasAtomics() && !code_.info->prints &&
-          code_.function->isBrief(volume(range_.globalSize)));
+          !code_.info->enqueues && code_.function->isBrief(volume(range_.globalSize)));
 }
 
 void KernelLaunch::run() {
   if (volume(range_.globalSize) == 0) return;
-  if (code_.info->prints) {
-    const size_t capacity = queue().device().capabilities().printfBufferSize;
-    const abi::PrintfBuffer header{.capacity = static_cast<uint32_t>(capacity), .used = 0};
-    printfBuffer_ = queue().device().driver().allocate(sizeof header + capacity);
-    printfBuffer_->write(0, std::as_bytes(std::span(&header, 1)));
-  }
+  if (code_.info->prints) output_.emplace(queue().device());
   std::optional<CheckedArguments> checked;
   if (check::enabled()) [[unlikely]]
     checked.emplace(*code_.info, std::span(block_.data(), block_.size()), uses(), pointers_,
                     context().sharedMemory());
-  queue().stream().launch({.function = code_.function,
-                           .range = range_,
-                           .arguments = {block_.data(), block_.size()},
-                           .localMemorySize = localMemorySize_,
-                           .printfBuffer = printfBuffer_ ? printfBuffer_->address() : 0,
-                           .sharesMemory = context().sharedMemory().isInUse(),
-                           .hidesOverlaps = hidesOverlaps()});
+  drivers::Launch launch{.function = code_.function,
+                         .range = range_,
+                         .arguments = {block_.data(), block_.size()},
+                         .localMemorySize = localMemorySize_,
+                         .printfBuffer = output_ ? output_->address() : 0,
+                         .sharesMemory = context().sharedMemory().isInUse(),
+                         .hidesOverlaps = hidesOverlaps()};
+  code_.info->enqueues ? runWithChildren(launch) : queue().stream().launch(launch);
   if (checked) checked->tell(*this, queue().device());
 }
 
-void KernelLaunch::collect() {
-  if (!printfBuffer_) return;
-  std::vector<abi::PrintfBuffer> copy(1);
-  printfBuffer_->read(0, std::as_writable_bytes(std::span(copy)));
-  const abi::PrintfBuffer header = copy[0];
-  copy.resize(1 + divideUp(std::min(header.used, header.capacity), sizeof header));
-  printfBuffer_->read(0, std::as_writable_bytes(std::span(copy)));
+void KernelLaunch::runWithChildren(drivers::Launch& launch) {
+  const Program::Executable& executable = *code_.executable;
+  enqueue::Family family(
+      {executable.binary->info(), *executable.module, queue().device().capabilities()}, *code_.info,
+      launch, defaultQueue_);
+  queue().stream().launch(launch);
+  endOwnWork();
+  family.finish(queue().stream());
+}
 
-  std::string text = hostlib::formatPrintf(copy[0], code_.executable->binary->info().printfFormats);
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
-  if (header.used > header.capacity)
-    log::announce(
-        log::Level::Warning, log::Category::Queue,
-        fmt::format("the kernel {} printed more than the {} bytes that fit; the rest is lost",
-                    name(), header.capacity));
+void KernelLaunch::collect() {
+  if (output_) output_->flush(code_.executable->binary->info(), name());
 }
 
 void KernelLaunch::dropResources() {
-  printfBuffer_.reset();
+  output_.reset();
   pointers_.clear();
   kernel_ = nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include "core/Command.h"
 #include "core/Kernel.h"
+#include "core/PrintfOutput.h"
 
 namespace cruller::core {
 
@@ -27,6 +28,7 @@ private:
 
   bool isBrief() const override;
   void run() override;
+  void runWithChildren(drivers::Launch& launch);
   void collect() override;
   void dropResources() override;
 
@@ -38,7 +40,8 @@ private:
   Pointers pointers_;
   size_t localMemorySize_;
   boost::container::small_vector<std::byte, 128> block_;
-  std::unique_ptr<drivers::Storage> printfBuffer_;
+  std::optional<PrintfOutput> output_;
+  enqueue::QueueHandle defaultQueue_;
 };
 
 } // namespace cruller::core

@@ -34,6 +34,7 @@ public:
 
   virtual cl_mem_object_type type() const = 0;
   bool isBuffer() const { return type() == CL_MEM_OBJECT_BUFFER; }
+  bool isPipe() const { return type() == CL_MEM_OBJECT_PIPE; }
   Context& context() const { return *context_; }
   cl_mem_flags flags() const { return request_.flags; }
   std::span<const cl_mem_properties> properties() const { return request_.properties; }

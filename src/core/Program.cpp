@@ -1,6 +1,7 @@
 #include "core/Program.h"
 
 #include "check/Findings.h"
+#include "core/Lifetime.h"
 #include "support/Error.h"
 #include "support/Trace.h"
 
@@ -52,6 +53,10 @@ Program::Program(Context& context, std::string source)
     : context_(context), devices_(context.devices().begin(), context.devices().end()),
       source_(std::move(source)) {}
 
+Program::Program(Context& context, builder::Spirv spirv)
+    : context_(context), devices_(context.devices().begin(), context.devices().end()),
+      spirv_(std::move(spirv)) {}
+
 Program::Program(Context& context, std::vector<Ref<Device>> devices,
                  std::vector<BinaryPointer> binaries)
     : context_(context), devices_(std::move(devices)), binaries_(std::move(binaries)) {
@@ -61,24 +66,37 @@ Program::Program(Context& context, std::vector<Ref<Device>> devices,
 Program::Program(Context& context, std::vector<Ref<Device>> devices)
     : context_(context), devices_(std::move(devices)) {}
 
+void Program::setSpecializationConstant(uint32_t id, std::span<const std::byte> value) {
+  std::lock_guard lock(mutex_);
+  require(spirv_.has_value(), CL_INVALID_PROGRAM, "the program was not created from SPIR-V");
+  require(value.data(), CL_INVALID_VALUE, "spec_value is NULL");
+  spirv_->setConstant(id, value);
+}
+
 bool Program::build(Devices devices, const std::string& options) {
-  require(source_ || !binaries_.empty(), CL_INVALID_OPERATION,
-          "the program was made by clLinkProgram, not from source or binaries");
+  if (source_ || spirv_) return translate(devices, BuildStep::Build, options, {});
+  require(!binaries_.empty(), CL_INVALID_OPERATION,
+          "the program was made by clLinkProgram, not from source, SPIR-V or binaries");
   return run(devices, BuildStep::Build, options,
              [&](const Device& device, binary::CompileRequest request, bool debugs) {
-               if (!source_)
-                 return builder::buildFrom(binaries_[indexOf(device)], std::move(request), debugs);
-               request.source = source_;
-               return builder::build(std::move(request), debugs);
+               return builder::buildFrom(binaries_[indexOf(device)], std::move(request), debugs);
              });
 }
 
 bool Program::compile(Devices devices, const std::string& options,
-                      std::vector<binary::Header> headers) {
-  require(source_.has_value(), CL_INVALID_OPERATION, "the program has no source");
-  return run(devices, BuildStep::Compile, options,
+                      const std::vector<binary::Header>& headers) {
+  require(source_ || spirv_, CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
+  return translate(devices, BuildStep::Compile, options, headers);
+}
+
+bool Program::translate(Devices devices, BuildStep kind, const std::string& options,
+                        const std::vector<binary::Header>& headers) {
+  std::optional<binary::SpirvModule> spirv;
+  if (std::lock_guard lock(mutex_); spirv_) spirv = spirv_->specialised();
+  return run(devices, kind, options,
              [&](const Device&, binary::CompileRequest request, bool debugs) {
                request.source = source_;
+               request.spirv = spirv;
                request.headers = headers;
                return builder::build(std::move(request), debugs);
              });
@@ -149,14 +167,17 @@ Program::Build Program::runFor(Device& device, BuildStep kind, const std::string
       code = std::move(outcome.binary);
     }
     build.executable =
-        std::make_shared<Executable>(code, device.root().driver().load(code, runsPlainForm));
+        beginLifetime({code, device.root().driver().load(code, runsPlainForm)}, *context_, device);
   }
   build.status = CL_BUILD_SUCCESS;
   return build;
 }
 
 void Program::begin(Devices devices) {
+  // What these hold may have destructors to run, and those must not do so under the lock.
+  std::vector<Build> earlier;
   std::lock_guard lock(mutex_);
+  earlier = builds_;
   require(kernels_ == 0, CL_INVALID_OPERATION, "kernels of the program still exist");
   for (const Ref<Device>& device : devices)
     require(builds_[indexOf(*device)].status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,

@@ -2,6 +2,7 @@
 
 #include "binary/Binary.h"
 #include "builder/Builder.h"
+#include "builder/Spirv.h"
 #include "core/Context.h"
 
 #include <functional>
@@ -49,6 +50,7 @@ public:
   };
 
   Program(Context& context, std::string source);
+  Program(Context& context, builder::Spirv spirv);
   /// binaries[i] is for devices[i].
   Program(Context& context, std::vector<Ref<Device>> devices, std::vector<BinaryPointer> binaries);
   /// One that link() will fill.
@@ -57,10 +59,16 @@ public:
   Context& context() const { return *context_; }
   Devices devices() const { return devices_; }
   const std::optional<std::string>& source() const { return source_; }
+  /// Empty unless the program was created from SPIR-V.
+  std::string_view spirv() const { return spirv_ ? spirv_->bytes() : std::string_view(); }
+
+  /// For the builds to come. Throws CL_INVALID_PROGRAM unless the program is from SPIR-V.
+  void setSpecializationConstant(uint32_t id, std::span<const std::byte> value);
 
   // Each of these throws if it cannot start, and returns whether it succeeded for all devices.
   bool build(Devices devices, const std::string& options);
-  bool compile(Devices devices, const std::string& options, std::vector<binary::Header> headers);
+  bool compile(Devices devices, const std::string& options,
+               const std::vector<binary::Header>& headers);
   bool link(std::span<Program* const> inputs, const std::string& options);
 
   /// Throws CL_INVALID_DEVICE for a device that is not the program's.
@@ -80,6 +88,9 @@ private:
   /// Completes a request that has its device, step and options, and has it built.
   using Step = std::function<builder::Outcome(const Device&, binary::CompileRequest, bool debugs)>;
 
+  /// Builds or compiles the source or the SPIR-V.
+  bool translate(Devices devices, binary::BuildStep kind, const std::string& options,
+                 const std::vector<binary::Header>& headers);
   bool run(Devices devices, binary::BuildStep kind, const std::string& options, const Step& step);
   Build runFor(Device& device, binary::BuildStep kind, const std::string& options,
                const Step& step) const;
@@ -95,6 +106,7 @@ private:
   std::vector<BinaryPointer> binaries_;
 
   mutable std::mutex mutex_;
+  std::optional<builder::Spirv> spirv_;
   std::vector<Build> builds_{devices_.size()};
   size_t kernels_ = 0;
 };

@@ -7,9 +7,11 @@
 namespace cruller::core {
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
-             std::vector<cl_queue_properties> list)
+             std::vector<cl_queue_properties> list, cl_uint size)
     : context_(context), device_(device), properties_(properties), list_(std::move(list)),
       stream_(device.driver().createStream()), asynchronous_(stream_->isAsynchronous()) {
+  static std::atomic<uint32_t> onDevices = 0;
+  if (isOnDevice()) forKernels_ = {size, ++onDevices};
   if (trace::enabled())
     track_ = trace::newTrack(
         fmt::format("{} queue {}", device.capabilities().kind, static_cast<void*>(handle())));
@@ -17,6 +19,11 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties prope
 
 Queue::~Queue() {
   if (check::enabled()) check::destroyed(this);
+}
+
+void Queue::requireOnHost() const {
+  require(!isOnDevice(), CL_INVALID_COMMAND_QUEUE,
+          "the queue is on the device, where only kernels can use it");
 }
 
 void Queue::throwKeptFailure() {

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "core/Event.h"
+#include "enqueue/Limits.h"
 #include "support/Trace.h"
 
 namespace cruller::core {
 
 class Queue final : public Object<_cl_command_queue> {
 public:
-  /// `list` is the property list as the application gave it, with its terminator; or empty.
+  /// `list` is the property list as the application gave it, with its terminator; or empty. Only
+  /// a queue on the device has a size.
   Queue(Context& context, Device& device, cl_command_queue_properties properties,
-        std::vector<cl_queue_properties> list);
+        std::vector<cl_queue_properties> list, cl_uint size = 0);
   ~Queue() override;
 
   Context& context() const { return *context_; }
@@ -20,9 +22,16 @@ public:
 
   bool isInOrder() const { return !(properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
   bool isProfiled() const { return properties_ & CL_QUEUE_PROFILING_ENABLE; }
+  /// Kernels enqueue to it, and the host cannot.
+  bool isOnDevice() const { return properties_ & CL_QUEUE_ON_DEVICE; }
+  /// Its queue_t.
+  enqueue::QueueHandle forKernels() const { return forKernels_; }
   bool isAsynchronous() const { return asynchronous_; }
   /// Its row of the timeline, if there is one.
   trace::Track track() const { return track_; }
+
+  /// Throws CL_INVALID_COMMAND_QUEUE for a queue on the device.
+  void requireOnHost() const;
 
   /// A command that fails as it runs may have no event to say so. The queue keeps its error until
   /// the next call that waits, which then fails.
@@ -37,6 +46,7 @@ private:
   Device& device_;
   const cl_command_queue_properties properties_;
   const std::vector<cl_queue_properties> list_;
+  enqueue::QueueHandle forKernels_;
   const std::unique_ptr<drivers::Stream> stream_;
   const bool asynchronous_;
   trace::Track track_ = 0;

@@ -1,5 +1,7 @@
 #include "drivers/Capabilities.h"
 
+#include "support/SpirvTranslator.h"
+
 #include <algorithm>
 
 namespace cruller::drivers {
@@ -35,6 +37,11 @@ bool Capabilities::hasOpenClC2() const {
 std::vector<std::string> Capabilities::extensions() const {
   std::vector<std::string> names = namesWith("cl_", profile);
   names.emplace_back("cl_khr_icd");
+  if (has("__opencl_c_generic_address_space")) names.emplace_back("cl_ext_cxx_for_opencl");
+  if (spirvTranslator())
+    names.insert(names.end(),
+                 {"cl_khr_expect_assume", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
+                  "cl_khr_spirv_no_integer_wrap_decoration"});
   return names;
 }
 

@@ -1,1 +1,1 @@
-cruller_component(hostlib ImageFormats.cpp Imports.cpp Printf.cpp USES cruller_binary)
+cruller_component(hostlib ImageFormats.cpp Imports.cpp Pipes.cpp Printf.cpp USES cruller_binary)

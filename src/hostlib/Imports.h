@@ -1,4 +1,4 @@
-// The host functions that LLVM's x86 code generator may call on a kernel's behalf.
+// The host functions that kernels import, but for those of device-side enqueue and the checker.
 #pragma once
 
 #include <string_view>

@@ -10,6 +10,7 @@ cruller_runtime_component(
   Machine.cpp
   Mappings.cpp
   Settings.cpp
+  SpirvTranslator.cpp
   Thread.cpp
   Trace.cpp
   USES backtrace cruller_binary)

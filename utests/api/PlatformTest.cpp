@@ -1,5 +1,5 @@
 // Platforms, devices, contexts, queues, and what all objects have in common.
-#include "Fixture.h"
+#include "Features.h"
 
 #include <CL/cl_icd.h>
 
@@ -45,7 +45,7 @@ TEST_P(Devices, DefineAMacroForEachFeatureThatTheyList) {
   std::string source;
   for (auto query : {CL_DEVICE_OPENCL_C_FEATURES, CL_DEVICE_EXTENSIONS_WITH_VERSION})
     for (const auto& entry : info<std::vector<cl_name_version>>(clGetDeviceInfo, device, query))
-      if (std::string name = entry.name; name != "cl_khr_icd")
+      if (std::string name = entry.name; !concernsOnlyTheHost(name))
         source += "#ifndef " + name + "\n#error " + name + "\n#endif\n";
   EXPECT_THAT(source, HasSubstr("cl_khr_fp64"));
   EXPECT_NO_THROW(build(source, "-cl-std=CL3.0"));
@@ -171,9 +171,11 @@ TEST_P(Queues, CheckAndKeepTheirProperties) {
   };
   EXPECT_EQ(errorFor({CL_QUEUE_PROPERTIES, 1 << 20, 0}), CL_INVALID_VALUE);
   EXPECT_EQ(errorFor({CL_QUEUE_SIZE, 64, 0}), CL_INVALID_VALUE);
-  EXPECT_EQ(errorFor({CL_QUEUE_PROPERTIES,
-                      CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0}),
-            CL_INVALID_QUEUE_PROPERTIES);
+  EXPECT_EQ(
+      errorFor({CL_QUEUE_PROPERTIES, CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                CL_QUEUE_SIZE, UINT32_MAX, 0}),
+      hasFeature(device, "__opencl_c_device_enqueue") ? CL_INVALID_VALUE
+                                                      : CL_INVALID_QUEUE_PROPERTIES);
 }
 
 } // namespace

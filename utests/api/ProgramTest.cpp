@@ -1,4 +1,4 @@
-#include "Fixture.h"
+#include "Features.h"
 
 #include <csignal>
 #include <fstream>
@@ -133,7 +133,7 @@ TEST_P(Programs, DefineTheDevicesExtensionsAndNoOthers) {
   std::string checks = "#if defined __SPIR__ || defined cl_khr_mipmap_image\n#error\n#endif\n";
   std::istringstream names(info<std::string>(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS));
   for (std::string name; names >> name;)
-    if (name != "cl_khr_icd") checks += "#if !" + name + "\n#error " + name + "\n#endif\n";
+    if (!concernsOnlyTheHost(name)) checks += "#if !" + name + "\n#error " + name + "\n#endif\n";
   EXPECT_EQ(resultOf(build(checks + storing("__OPENCL_VERSION__ + __IMAGE_SUPPORT__"))), 301);
 }
 

@@ -12,13 +12,14 @@ from pathlib import Path
 PROTOTYPE = re.compile(r"[^#;(]*\b__ovld\b[^;(]*?\b(\w+)\s*\(([^;()]*)\)\s*;")
 CONDITION = re.compile(r"#\s*(if|elif|else|endif).*")
 TYPE_WORD = re.compile(
-    r"(u?(char|short|int|long)|half|float|double)\d*|\w+_t|(atomic|memory|cl)_\w+|_*(const|volatile"
+    r"(u?(char|short|int|long)|half|float|double)\d*|\w+_t|(atomic|memory|clk?)_\w+|_*(const|volatile"
     r"|global|local|private|constant|generic|read_only|write_only|read_write)|unsigned|void|\*")
 
 
 def stub(number, name, parameters):
     types = [" ".join(filter(TYPE_WORD.fullmatch, re.findall(r"\w+|\*", parameter)))
-             for parameter in parameters.split(",") if parameter.strip() not in ("", "void")]
+             for parameter in parameters.replace("[", " private*").split(",")
+             if parameter.strip() not in ("", "void")]
     declared = ", ".join(f"{type} a{i}" for i, type in enumerate(types))
     passed = ", ".join(f"a{i}" for i in range(len(types)))
     return f"__attribute__((used)) void call{number}({declared}) {{ (void){name}({passed}); }}"

@@ -24,6 +24,7 @@ def arguments(context, kernel):
         "readonly": lambda: counting(FLAGS.READ_ONLY),
         "writeonly": lambda: cl.Buffer(context, FLAGS.WRITE_ONLY, 4 * COUNT),
         "part": lambda: made.setdefault("parent", counting(count=4 * COUNT))[:4 * COUNT],
+        "packets": lambda: cl.Pipe(context, 0, 4, COUNT, ()),
         "null": lambda: None,
         "scratch": lambda: cl.LocalMemory(4 * 16),
         "image": lambda: cl.Image(
@@ -38,6 +39,10 @@ def arguments(context, kernel):
 def main(path, *names):
     context = cl.Context(cl.get_platforms()[0].get_devices())
     queue = cl.CommandQueue(context)
+    bits = cl.command_queue_properties
+    _on_device = cl._cl.CommandQueue(context, None, [  # noqa: F841 (kernels use it)
+        cl.queue_properties.PROPERTIES,
+        bits.ON_DEVICE | bits.ON_DEVICE_DEFAULT | bits.OUT_OF_ORDER_EXEC_MODE_ENABLE])
     # Past PyOpenCL's own cache, which would add to the source.
     program = cl._cl._Program(context, Path(path).read_bytes().decode())
     standard = b" -cl-std=CL3.0" if path.endswith("-3.0.cl") else b""

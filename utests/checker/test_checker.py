@@ -158,3 +158,14 @@ def test_debugger_stops_at_the_line(cruller):
                      *PYTHON, HERE / "launch.py", HERE / "bugs.cl", "in_callee")
     assert "by work-item 63" in result.stdout, result.stdout + result.stderr
     assert re.search(r"element \(p=0x\w+, i=64\).*\n\d+\s+return p\[i\];", result.stdout)
+
+
+def test_pipes_and_blocks_have_each_planted_bug_and_no_other(check):
+    source = HERE / "optional-3.0.cl"
+    planted = {(number, found[1]) for number, line in enumerate(source.read_text().splitlines(), 1)
+               if (found := re.search(r"; // ([a-z-]+)$", line))}
+    _, report = check(*PYTHON, HERE / "launch.py", source)
+    findings = [finding for finding in report["findings"] if finding["kernel"]]
+    assert {(each["what"]["stack"][0]["line"], each["kind"]) for each in findings} == planted
+    [overrun] = [each for each in findings if each["kind"] == "out-of-bounds"]
+    assert "offset 256 of `half_way`" in overrun["what"]["message"]

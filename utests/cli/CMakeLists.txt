@@ -4,7 +4,7 @@ target_include_directories(absent-cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(absent-cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(topic commands cache gpus install)
+foreach(topic commands cache gpus languages install)
   add_test(NAME cli.${topic} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
                                      ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(cli.${topic} PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})

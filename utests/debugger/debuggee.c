@@ -6,13 +6,15 @@
 //   link=FILE,FILE        compiles two files and links them
 //   save=FILE, load=FILE  writes the program's binary; makes the program from one
 //   KERNEL:GLOBAL[:LOCAL] runs a kernel, with sizes as X[,Y], and prints its output
+//   device-queue          makes the default queue on the device
 //   gate                  leaves a fill behind a user event on a second queue
 //   mistake               makes an invalid call
 //   pause                 stops the process until it is continued
 //
 // Kernels take any first few of: global int* out, local int* scratch, int count, float4 weights,
 // Pair pair. The output has one zeroed element for each work-item.
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 200
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
 #include <signal.h>
@@ -46,6 +48,14 @@ static void makeContext(void) {
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
   check(status);
   queue = clCreateCommandQueue(context, device, 0, &status);
+  check(status);
+}
+
+static void makeDeviceQueue(void) {
+  const cl_queue_properties properties[] = {
+      CL_QUEUE_PROPERTIES,
+      CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+  clCreateCommandQueueWithProperties(context, device, properties, &status);
   check(status);
 }
 
@@ -174,6 +184,8 @@ int main(int argc, char** argv) {
       save(value);
     else if (strcmp(step, "load") == 0)
       load(value);
+    else if (strcmp(step, "device-queue") == 0)
+      makeDeviceQueue();
     else if (strcmp(step, "gate") == 0)
       leaveGatedFill();
     else if (strcmp(step, "mistake") == 0)

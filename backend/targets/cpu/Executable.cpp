@@ -1,5 +1,7 @@
 #include "targets/cpu/Executable.h"
 
+#include "cruller/CheckedForm.h"
+#include "passes/Imports.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 #include "targets/common/CodeGeneration.h"
@@ -68,9 +70,21 @@ void retarget(const targets::Job& job, const TargetMachine& machine) {
   job.checkpoint("retargeted", job.module, nullptr);
 }
 
+bool isOffered(StringRef import, const binary::ProgramInfo& program) {
+  auto isChecked = [](const binary::KernelInfo& kernel) {
+    return kernel.versions.front().form == binary::Form::Checked;
+  };
+  return passes::isImport(import) ||
+         (import.starts_with(abi::checked::hookPrefix) && all_of(program.kernels, isChecked));
+}
+
 std::string link(std::vector<std::string> objects, TargetMachine& machine,
                  const targets::Job& job) {
   SharedObject linked = linkSharedObject(std::move(objects), job.module.getContext(), machine);
+  for (const std::string& import : linked.imports)
+    if (!isOffered(import, job.info))
+      job.module.getContext().emitError("the program needs the function '" + import +
+                                        "', which the device does not have");
   job.checkpoint("linked", job.module, nullptr);
   job.info.imports = std::move(linked.imports);
   return std::move(linked.file);

@@ -2,6 +2,7 @@
 
 #include "binary/Metadata.h"
 #include "targets/common/CodeGeneration.h"
+#include "targets/common/MemoryFile.h"
 
 #include <lld/Common/Driver.h>
 #include <llvm/ADT/StringSet.h>
@@ -9,7 +10,6 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include <deque>
-#include <sys/mman.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -18,6 +18,8 @@ using namespace llvm;
 
 namespace cruller::cpu {
 namespace {
+
+using targets::MemoryFile;
 
 /// Only the objects show what is needed, since the code generator adds calls of its own.
 std::vector<std::string> undefinedSymbols(ArrayRef<std::string> objects) {
@@ -54,35 +56,16 @@ std::string importStubs(ArrayRef<std::string> imports, LLVMContext& context,
   return targets::generateCode(module, machine, CodeGenFileType::ObjectFile);
 }
 
-/// lld works only on files. This one needs no writable directory, and leaves nothing behind.
-class MemoryFile {
-public:
-  explicit MemoryFile(StringRef content)
-      : descriptor_(memfd_create("object", MFD_CLOEXEC)), stream_(descriptor_, true, true),
-        path_("/proc/self/fd/" + std::to_string(descriptor_)) {
-    stream_ << content;
-  }
-
-  int descriptor() const { return descriptor_; }
-  const char* path() const { return path_.c_str(); }
-
-private:
-  int descriptor_;
-  raw_fd_ostream stream_;
-  std::string path_;
-};
-
 /// lld makes a named output through a temporary file beside it, so it is told to use stdout.
 std::string captureStdout(function_ref<void()> write) {
-  MemoryFile file("");
+  MemoryFile file;
   int original = dup(STDOUT_FILENO);
   dup2(file.descriptor(), STDOUT_FILENO);
   write();
   outs().flush();
   dup2(original, STDOUT_FILENO);
   close(original);
-  auto content = cantFail(errorOrToExpected(MemoryBuffer::getFile(file.path())));
-  return content->getBuffer().str();
+  return file.read();
 }
 
 } // namespace

@@ -4,9 +4,12 @@
 #include "builtins/Builtins.h"
 #include "checker/CheckedForm.h"
 #include "cruller/Launch.h"
+#include "frontend/Blocks.h"
 #include "frontend/DebugFileNames.h"
 #include "frontend/Frontend.h"
 #include "frontend/KernelMetadata.h"
+#include "frontend/Lifetime.h"
+#include "frontend/Spirv.h"
 #include "frontend/WholeProgram.h"
 #include "passes/Kernels.h"
 #include "passes/SubGroups.h"
@@ -14,6 +17,7 @@
 #include "targets/cpu/Executable.h"
 #include "targets/cpu/Machine.h"
 #include "targets/nvptx/Executable.h"
+#include "tools/cruller-cc/TranslateSpirv.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -52,7 +56,7 @@ public:
     if (info_.kind == ProgramKind::Executable && !request_.checked &&
         info_.target.architecture != binary::Architecture::Nvptx)
       cpuMachine_ = std::async(cpu::prepareMachine, info_.target).share();
-    request_.source ? compileSource() : linkInputs();
+    request_.source ? compileSource() : request_.spirv ? readSpirv() : linkInputs();
     checkpoint("source", *module_, nullptr);
 
     std::string bitcode;
@@ -101,6 +105,13 @@ private:
       info_.sourcePath = frontend::nameDebugFiles(*module_, request_);
   }
 
+  void readSpirv() {
+    module_ = translateSpirv(context_, *request_.spirv);
+    if (!module_) throw BuildFailed();
+    frontend::adoptSpirv(*module_, options_);
+    info_.sourceHash = binary::hashOf(request_.options + '\0' + request_.spirv->words);
+  }
+
   void linkInputs() {
     for (const std::string& file : request_.inputs) {
       binary::Binary input(file);
@@ -118,6 +129,8 @@ private:
   }
 
   void lower() {
+    frontend::buildLifetimeKernels(*module_);
+    frontend::buildBlockKernels(*module_);
     for (Function* kernel : passes::kernelsOf(*module_))
       info_.kernels.push_back(frontend::describeKernel(*kernel));
     targets::stopAfterError(context_);
@@ -125,7 +138,9 @@ private:
     frontend::closeProgram(*module_);
     info_.printfFormats = builtins::linkBuiltins(*module_);
     frontend::checkProgram(*module_);
-    frontend::findPrintingKernels(*module_, info_.kernels);
+    if (info_.target.architecture != binary::Architecture::X86_64)
+      frontend::refuseImports(*module_);
+    frontend::findKernelNeeds(*module_, info_.kernels);
     passes::prepareSubGroups(*module_, info_);
     checkpoint("lowered", *module_, nullptr);
   }

@@ -3,6 +3,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 cruller_runtime_component(
   cpu_driver
+  Batch.cpp
   CheckedLaunch.cpp
   CpuDevice.cpp
   FiberStacks.cpp
@@ -16,4 +17,4 @@ cruller_runtime_component(
   Tiling.cpp
   Transfers.cpp
   Workspace.cpp
-  USES cruller_check cruller_drivers cruller_hostlib Boost::context)
+  USES cruller_check cruller_drivers cruller_enqueue cruller_hostlib Boost::context)

@@ -1,5 +1,6 @@
 #include "drivers/cpu/CpuDevice.h"
 
+#include "drivers/cpu/Batch.h"
 #include "drivers/cpu/Module.h"
 #include "drivers/cpu/Transfers.h"
 #include "support/HostMemory.h"
@@ -42,6 +43,9 @@ public:
   }
   void launch(const drivers::Launch& launch) override {
     static_cast<const Function*>(launch.function)->launch(launch, threads_);
+  }
+  void launchAll(std::span<const drivers::Launch> launches) override {
+    launchBatch(launches, threads_);
   }
 
 private:

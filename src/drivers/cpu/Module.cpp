@@ -2,6 +2,7 @@
 
 #include "check/Launch.h"
 #include "debug/SavedFiles.h"
+#include "enqueue/Imports.h"
 #include "hostlib/Imports.h"
 #include "support/Error.h"
 #include "support/Settings.h"
@@ -33,6 +34,7 @@ Module::Module(std::shared_ptr<const binary::Binary> binary, bool debugging)
     void** slot = library_.find<void*>(binary::importTableSymbol);
     for (const std::string& name : program.imports) {
       void* address = hostlib::findImport(name);
+      if (!address) address = enqueue::findImport(name);
       if (!address) address = check::findHook(name);
       require(address, CL_INVALID_BINARY, "the program's code needs the unknown function {}", name);
       *slot++ = address;

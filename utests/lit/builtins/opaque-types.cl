@@ -10,7 +10,7 @@ float4 corner(read_only image2d_t image, sampler_t sampler) {
 }
 
 // CHECK: define {{.*}} @k(ptr addrspace(1) %image, i64 %given, {{.*}} !kernel_arg_type
-// CHECK: alloca [2 x ptr addrspace(1)]
+// CHECK: alloca [2 x ptr]
 // CHECK: call {{.*}} @corner(ptr addrspace(1) %{{.*}}, i64 18)
 kernel void k(read_only image2d_t image, sampler_t given, global float4* out, local float4* tile) {
   event_t events[2];

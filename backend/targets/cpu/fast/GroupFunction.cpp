@@ -78,6 +78,8 @@ private:
     set(Primitive::WorkDim, 0, load(b.getInt32Ty(), launch, offsetof(abi::Launch, workDim)));
     set(Primitive::PrintfBuffer, 0,
         load(b.getPtrTy(passes::Global), launch, offsetof(abi::Launch, printfBuffer)));
+    set(Primitive::Enqueuer, 0,
+        load(b.getPtrTy(passes::Global), launch, offsetof(abi::Launch, enqueuer)));
     set(Primitive::LocalMemory, 0, function.getArg(1));
     set(Primitive::MaxSubGroupSize, 0, b.getInt32(plan.kernel.subGroupSize));
     largestOtherObject = load(b.getInt64Ty(), launch, offsetof(abi::Launch, largestOtherObject));

@@ -82,6 +82,8 @@ Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsig
   case Primitive::PrintfBuffer:
     return field(builder, builder.getPtrTy(passes::Global), launch(),
                  offsetof(Launch, printfBuffer));
+  case Primitive::Enqueuer:
+    return field(builder, builder.getPtrTy(passes::Global), launch(), offsetof(Launch, enqueuer));
   case Primitive::LocalMemory:
     return field(builder, builder.getPtrTy(passes::Local), state(),
                  offsetof(PlainState, localMemory));

@@ -1,0 +1,70 @@
+#include "enqueue/Arguments.h"
+
+#include "support/Arithmetic.h"
+#include "support/Error.h"
+#include "support/Mappings.h"
+
+namespace cruller::enqueue {
+
+using binary::ArgumentKind;
+
+Objects::Objects(const binary::KernelInfo& kernel, const drivers::Launch& launch)
+    : sharesMemory_(launch.sharesMemory) {
+  for (size_t index = 0; index < kernel.arguments.size(); ++index) {
+    const binary::ArgumentInfo& argument = kernel.arguments[index];
+    if (!argument.isMemory() || argument.kind == ArgumentKind::Local) continue;
+    const auto bytes = valueAt<abi::MemoryArgument>(&launch.arguments[argument.offset]);
+    if (bytes.size != 0) objects_.push_back({bytes, index, argument.kind == ArgumentKind::Image});
+  }
+  std::ranges::sort(objects_, std::greater(), [](auto& each) { return each.bytes.size; });
+}
+
+const Objects::Object* Objects::find(uint64_t address) const {
+  const Object* ending = nullptr;
+  for (const Object& object : objects_) {
+    // An image's address is that of its descriptor.
+    const uint64_t offset = address - object.bytes.address;
+    if (offset < (object.isImage ? 1 : object.bytes.size)) return &object;
+    if (offset == object.bytes.size && !object.isImage && !ending) ending = &object;
+  }
+  return ending;
+}
+
+void Objects::bind(Command& command, const std::byte* literal, const uint64_t* localSizes,
+                   uint64_t localLimit) const {
+  const binary::KernelInfo& kernel = *command.kernel;
+  command.arguments.resize(kernel.argumentBlockSize);
+  auto write = [&](size_t offset, auto value) {
+    std::memcpy(&command.arguments[offset], &value, sizeof value);
+  };
+  std::memcpy(command.arguments.data(), literal, kernel.arguments.front().size);
+  command.size += kernel.arguments.front().size;
+  command.localMemorySize = kernel.localMemorySize;
+  // A pointer into shared virtual memory does not show where its object starts.
+  command.hidesOverlaps = sharesMemory_;
+
+  for (const binary::ArgumentInfo& argument : std::span(kernel.arguments).subspan(1)) {
+    if (argument.kind == ArgumentKind::Local) {
+      const uint64_t size = localSizes ? *localSizes++ : 0;
+      const uint64_t offset = alignUp(command.localMemorySize, abi::memoryAlignment);
+      require(size != 0, InvalidArgumentSize, "the size of a local argument is 0");
+      require(saturatingAdd(offset, size) <= localLimit, OutOfResources,
+              "the block needs more than the device's {} bytes of local memory", localLimit);
+      write(argument.offset, abi::MemoryArgument{offset, size});
+      command.localMemorySize = offset + size;
+      continue;
+    }
+    const auto pointer = valueAt<uint64_t>(literal + argument.capturedAt);
+    abi::MemoryArgument object{pointer, 0};
+    if (const Object* known = find(pointer)) {
+      object = known->bytes;
+    } else if (pointer != 0) {
+      object.size = mostBytesAround(reinterpret_cast<const void*>(pointer));
+      command.hidesOverlaps = true;
+    }
+    write(argument.offset, object);
+    write(argument.capturedAt, pointer - object.address);
+  }
+}
+
+} // namespace cruller::enqueue
