@@ -88,7 +88,8 @@ json::Object describe(Function& kernel, const binary::KernelInfo& info) {
   json::Array functions, arguments;
   for (Function* function : passes::reachableFrom(kernel))
     if (DISubprogram* subprogram = function->getSubprogram())
-      functions.push_back(json::fixUTF8(subprogram->getName()));
+      for (StringRef name : {subprogram->getName(), subprogram->getLinkageName()})
+        if (!name.empty()) functions.push_back(json::fixUTF8(name));
   for (const binary::ArgumentInfo& argument : info.arguments) {
     using enum binary::ArgumentKind;
     json::Object entry{{"name", argument.name}, {"offset", argument.offset}};

@@ -16,7 +16,13 @@ namespace {
 /// its OpenCL expressions, such as `v.x`, in a unit that is marked as C for lldb's sake.
 constexpr StringLiteral producer =
     "clang version " LLVM_VERSION_STRING " (Cruller; in gdb, read as IBM XL C for OpenCL)";
+/// In that language gdb knows no classes.
+constexpr StringLiteral cxxProducer = "clang version " LLVM_VERSION_STRING " (Cruller; C++)";
 constexpr unsigned producerOperand = 1;
+
+bool isCxx(const DICompileUnit& unit) {
+  return dwarf::isCPlusPlus(static_cast<dwarf::SourceLanguage>(unit.getSourceLanguage().getName()));
+}
 
 /// gdb prints a uchar4 as a string unless its elements are of a plain integer type.
 void showVectorsAsNumbers(Module& module) {
@@ -77,10 +83,12 @@ void adaptDebugInfo(Module& module, GlobalVariable& state) {
   showVectorsAsNumbers(module);
   // gdb would show a linkage name in place of the source's.
   for (Function& function : module)
-    if (DISubprogram* subprogram = function.getSubprogram())
+    if (DISubprogram* subprogram = function.getSubprogram();
+        subprogram && !isCxx(*subprogram->getUnit()))
       subprogram->replaceLinkageName(nullptr);
   for (DICompileUnit* unit : module.debug_compile_units()) {
-    unit->replaceOperandWith(producerOperand, MDString::get(module.getContext(), producer));
+    unit->replaceOperandWith(
+        producerOperand, MDString::get(module.getContext(), isCxx(*unit) ? cxxProducer : producer));
     addWorkItemIds(module, *unit, state);
   }
 }

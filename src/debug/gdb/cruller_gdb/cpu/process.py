@@ -57,7 +57,9 @@ class Process:
         while block is not None:
             function = block.function or function
             block = block.superblock
-        return [kernel for kernel in candidates if function and function.name in kernel.functions]
+        # In C++, gdb's name for a function has its scope and its parameters.
+        names = {function.name.split("(")[0], function.linkage_name} if function else set()
+        return [kernel for kernel in candidates if names & kernel.functions]
 
     def _loaded(self, objfile: gdb.Objfile) -> None:
         if not inferior.exists() or objfile.owner is not None:
