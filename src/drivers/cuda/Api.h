@@ -52,6 +52,8 @@ enum class JitOption {
   ErrorLogSize = 6,
   OptimizationLevel = 7,
   GenerateDebugInfo = 11,
+  /// From CUDA 13 on.
+  Threads = 34,
 };
 
 inline constexpr unsigned streamNonBlocking = 1;

@@ -1,6 +1,7 @@
 #include "drivers/cuda/Jit.h"
 
 #include "binary/Binary.h"
+#include "drivers/cpu/Pool.h"
 #include "hostlib/FloatEnvironment.h"
 #include "support/Arithmetic.h"
 #include "support/Cache.h"
@@ -12,14 +13,25 @@ namespace {
 
 constexpr unsigned registersPerBlock = 1 << 16;
 
+/// A shorter program is not worth more threads.
+constexpr size_t longPtx = size_t{128} << 10;
+
+int driverVersion() {
+  int version = 0;
+  api().cuDriverGetVersion(&version);
+  return version;
+}
+
 class JitOptions {
 public:
-  explicit JitOptions(Code::Options options) {
+  JitOptions(std::string_view ptx, Code::Options options) {
     add(JitOption::ErrorLog, reinterpret_cast<uintptr_t>(log_));
     add(JitOption::ErrorLogSize, sizeof log_);
     if (options.debug) {
       add(JitOption::GenerateDebugInfo, 1);
       add(JitOption::OptimizationLevel, 0);
+    } else if (ptx.size() > longPtx && driverVersion() >= 13000) {
+      add(JitOption::Threads, cpu::poolSize());
     }
     // Registers are handed out by eights, to four warps at a time.
     if (options.threads != 0)
@@ -63,11 +75,9 @@ std::string assemble(std::string ptx, JitOptions& options) {
 
 std::string cachedCubin(const Gpu& gpu, std::string_view ptx, unsigned threads,
                         JitOptions& options) {
-  int driver = 0;
-  api().cuDriverGetVersion(&driver);
   const std::string name = fmt::format(
       "cubins/{}-sm_{}{}-{}-{}", binary::hashOf(ptx), gpu.attribute(DeviceAttribute::ComputeMajor),
-      gpu.attribute(DeviceAttribute::ComputeMinor), driver, threads);
+      gpu.attribute(DeviceAttribute::ComputeMinor), driverVersion(), threads);
   cache::Lock lock(name);
   if (std::optional<std::string> cubin = cache::read(name)) return std::move(*cubin);
   CRULLER_LOG(Info, Cache, "miss for {}", name);
@@ -82,9 +92,13 @@ Code::Code(Gpu& gpu, std::string_view ptx, Options options) : gpu_(gpu) {
   Gpu::Current current(gpu);
   // The assembler folds constants on the application's thread.
   const hostlib::DefaultFloatEnvironment environment;
-  JitOptions jit(options);
+  JitOptions jit(ptx, options);
+  // The linker's way compiles each function by itself, and a kernel then holds as many registers as
+  // the rarest of its callees might use. Such PTX is loaded as it is, and CUDA's own cache keeps
+  // it.
+  const bool hasCalls = ptx.find(".func") != std::string_view::npos;
   std::string image =
-      options.debug ? std::string(ptx) : cachedCubin(gpu, ptx, options.threads, jit);
+      options.debug || hasCalls ? std::string(ptx) : cachedCubin(gpu, ptx, options.threads, jit);
   jit.check(
       api().cuModuleLoadDataEx(&handle_, image.c_str(), jit.count(), jit.names(), jit.values()));
 }

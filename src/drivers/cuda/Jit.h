@@ -15,8 +15,8 @@ public:
     unsigned threads = 0;
   };
 
-  /// Machine code is kept in the user's cache. Throws CL_BUILD_PROGRAM_FAILURE with the assembler's
-  /// words.
+  /// Machine code is kept in the user's cache or in CUDA's. Throws CL_BUILD_PROGRAM_FAILURE with
+  /// the assembler's words.
   Code(Gpu& gpu, std::string_view ptx, Options options);
   Code(const Code&) = delete;
   ~Code();

@@ -137,10 +137,13 @@ void Timeline::add(Command command) {
 void Timeline::flush() {
   streak_.store(0, std::memory_order_relaxed);
   if (!hasBacklog()) return;
-  // Whoever has the helm issues the backlog at the next look.
   if (std::unique_lock helm(helm_, std::try_to_lock); helm) {
     Gpu::Current current(gpu_);
     issueBacklog(false);
+  } else {
+    // Whoever has the helm may have looked already.
+    std::lock_guard lock(mutex_);
+    news_ = News::Wanted;
   }
 }
 
