@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 import lit.formats
 
@@ -16,7 +17,9 @@ config.test_exec_root = os.path.join(build, "utests", "lit")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(build, "bin"), os.path.join(build, "utests"), lit_config.params["llvm"],
      os.environ["PATH"]])
-if shutil.which("ptxas", path=config.environment["PATH"]):
+if ptxas := shutil.which("ptxas", path=config.environment["PATH"]):
     config.available_features.add("ptxas")
+    if b"sm_120" in subprocess.check_output([ptxas, "--help"]):
+        config.available_features.add("ptxas-sm_120")
 # The checkout's path may hold spaces.
 config.substitutions += [(name, f'"{name}"') for name in ("%s", "%t")]
