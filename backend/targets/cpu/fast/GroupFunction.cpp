@@ -207,7 +207,7 @@ private:
   }
 
   void runRegion(const Region& region, const RegionCode& code) {
-    if (code.waiting || (code.linear && !code.general)) {
+    if (code.waiting || code.isForFirstSubGroup) {
       if (region.activeItems) region.activeItems->eraseFromParent();
       return code.waiting ? runInTurns(code) : runByLinearId(code);
     }
@@ -232,14 +232,15 @@ private:
   void runByLinearId(const RegionCode& code) {
     Value* size = b.getInt64(plan.storage.subGroupSize);
     Value* count = b.CreateMul(localSize[0], b.CreateMul(localSize[1], localSize[2]));
-    repeat("id", b.getInt64(0), count, code.linear ? size : b.getInt64(1), [&](Value* id) {
-      set(Primitive::SubGroupId, 0, b.CreateUDiv(id, size));
-      set(Primitive::SubGroupLocalId, 0, b.CreateURem(id, size));
-      if (code.linear)
-        call(*code.linear->function, least(size, b.CreateSub(count, id)));
-      else
-        call(*code.scalar, nullptr);
-    });
+    repeat("id", b.getInt64(0), code.isForFirstSubGroup ? size : count,
+           code.linear ? size : b.getInt64(1), [&](Value* id) {
+             set(Primitive::SubGroupId, 0, b.CreateUDiv(id, size));
+             set(Primitive::SubGroupLocalId, 0, b.CreateURem(id, size));
+             if (code.linear)
+               call(*code.linear->function, least(size, b.CreateSub(count, id)));
+             else
+               call(*code.scalar, nullptr);
+           });
   }
 
   /// Goes round the group for as long as any of it waits.

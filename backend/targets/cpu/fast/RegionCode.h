@@ -21,6 +21,8 @@ struct RegionCode {
   /// For sub-groups that wrap from one row into the next, and for buffers too large for `general`.
   /// It works its ids out from SubGroupId.
   std::optional<vectorizer::Vectorized> linear;
+  /// The others change nothing but shared values. There is then no version but `linear`.
+  bool isForFirstSubGroup = false;
   /// See makeResumable. There is then one version, `linear` or else `scalar`, which finds its ids
   /// so too.
   std::optional<SharedValue> waiting;

@@ -70,13 +70,13 @@ void deriveLocalIds(Function& region, const Storage& storage) {
 }
 
 /// As the middle of a collective is. Such a region does too little to be worth three versions.
-bool isForOneSubGroup(Function& region, const Storage& storage) {
+bool isForFirstSubGroup(Function& region, const Storage& storage) {
   using namespace PatternMatch;
   Value* id;
   BasicBlock *taken, *other;
   if (!match(region.getEntryBlock().getTerminator(),
-             m_Br(m_SpecificICmp(ICmpInst::ICMP_EQ, m_TruncOrSelf(m_Value(id)), m_ConstantInt()),
-                  taken, other)) ||
+             m_Br(m_SpecificICmp(ICmpInst::ICMP_EQ, m_TruncOrSelf(m_Value(id)), m_Zero()), taken,
+                  other)) ||
       passes::primitiveOf(id) != Primitive::SubGroupId || !taken->getSinglePredecessor())
     return false;
   DominatorTree dominators(region);
@@ -156,7 +156,8 @@ RegionCode compileForSubGroups(Function& region, passes::Optimizer& optimizer,
     passes::lowerSubGroupIds(region);
     return code;
   }
-  if (!waits && !isForOneSubGroup(region, storage)) {
+  code.isForFirstSubGroup = !waits && isForFirstSubGroup(region, storage);
+  if (!waits && !code.isForFirstSubGroup) {
     ValueToValueMapTy copies;
     Function& inRows = *CloneFunction(&region, copies);
     deriveSubGroupId(inRows, limits.width, optimizer);
