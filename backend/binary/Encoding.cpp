@@ -19,7 +19,7 @@ namespace cruller::binary {
 // These names are the format: stored binaries hold them.
 
 #define ENUMERATION(Type, ...)                                                                     \
-  static const std::vector<std::string> namesOf##Type{__VA_ARGS__};                                \
+  static constexpr auto namesOf##Type = std::to_array<std::string_view>({__VA_ARGS__});            \
   static void to_json(json& out, Type value) { out = namesOf##Type[static_cast<size_t>(value)]; }  \
   static void from_json(const json& in, Type& value) {                                             \
     auto found = std::ranges::find(namesOf##Type, in.get<std::string>());                          \
@@ -41,6 +41,8 @@ ENUMERATION(BuildStep, "build", "compile", "link")
   if (auto field = in.find(#name); field != in.end()) field->get_to(record.name);
 #define RECORD(Type, ...)                                                                          \
   static void to_json(json& out, const Type& record) {                                             \
+    /* Indexing would make it one too, but leaves it broken if that allocation fails. */           \
+    out = json::object();                                                                          \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WRITE_FIELD, __VA_ARGS__))                            \
   }                                                                                                \
   static void from_json(const json& in, Type& record) {                                            \
@@ -90,21 +92,38 @@ private:
   int depth_ = 0;
 };
 
+/// The library's destructor allocates unless the tree is empty, and would end the process if it
+/// could not.
+struct Tree {
+  ~Tree() { dismantle(root); }
+
+  static void dismantle(json& node) {
+    if (!node.is_structured()) return;
+    for (json& child : node) dismantle(child);
+    node.clear();
+  }
+
+  json root;
+};
+
 } // namespace
 
 template <typename Record>
 std::string encode(const Record& record) {
   std::string bytes;
-  json::to_msgpack(json(record), bytes);
+  Tree tree;
+  to_json(tree.root, record);
+  json::to_msgpack(tree.root, bytes);
   return bytes;
 }
 
 template <typename Record>
 std::optional<Record> decode(std::string_view bytes) {
   try {
-    json tree;
-    BoundedParser parser(tree);
-    if (json::sax_parse(bytes, &parser, json::input_format_t::msgpack)) return tree.get<Record>();
+    Tree tree;
+    BoundedParser parser(tree.root);
+    if (json::sax_parse(bytes, &parser, json::input_format_t::msgpack))
+      return tree.root.get<Record>();
   } catch (const json::exception&) {
   } catch (const std::invalid_argument&) {
   }

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <climits>
+
 namespace cruller {
 namespace {
 
@@ -30,21 +32,17 @@ std::error_code writeAll(const Descriptor& file, std::string_view content) {
   return {};
 }
 
-fs::path findPrefix() {
+char ownFile[PATH_MAX];
+
+/// While loading, since the library's name may be relative and the application may change
+/// directory. Nothing may throw here.
+[[gnu::constructor]] void findOwnFile() {
   Dl_info info;
   link_map* object = nullptr;
-  dladdr1(reinterpret_cast<void*>(&findPrefix), &info, reinterpret_cast<void**>(&object),
-          RTLD_DL_LINKMAP);
+  dladdr1(ownFile, &info, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
   // The main program has no name there.
-  std::error_code ignored;
-  return fs::canonical(*object->l_name ? object->l_name : "/proc/self/exe", ignored)
-      .parent_path()
-      .parent_path();
+  if (!realpath(*object->l_name ? object->l_name : "/proc/self/exe", ownFile)) *ownFile = 0;
 }
-
-/// Found while loading, since the library's name may be relative and the application may change
-/// directory. Never destroyed: the driver's threads may outlive exit().
-const fs::path& prefix = *new fs::path(findPrefix());
 
 } // namespace
 
@@ -112,6 +110,10 @@ Descriptor memoryFile(const char* name, std::string_view content) {
   return file;
 }
 
-const fs::path& installPrefix() { return prefix; }
+const fs::path& installPrefix() {
+  // Never destroyed: the driver's threads may outlive exit().
+  static const fs::path& prefix = *new fs::path(fs::path(ownFile).parent_path().parent_path());
+  return prefix;
+}
 
 } // namespace cruller

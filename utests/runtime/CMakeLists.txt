@@ -17,6 +17,9 @@ add_library(guest MODULE guest.c)
 set_target_properties(guest PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(guest PRIVATE OpenCL)
 
+add_library(failing_malloc MODULE failing_malloc.c)
+set_target_properties(failing_malloc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_test(NAME runtime.neighbours COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider
                                          ${CMAKE_CURRENT_SOURCE_DIR}/test_neighbours.py)
 set_tests_properties(runtime.neighbours PROPERTIES ENVIRONMENT BUILD_FOLDER=${PROJECT_BINARY_DIR})

@@ -1,5 +1,7 @@
-"""The driver with other programs: under cruller trace and perf, beside other drivers, in a JVM."""
+"""The driver with other programs: under cruller trace and perf, beside other drivers, in a JVM,
+and with an allocator that fails."""
 
+import itertools
 import json
 import os
 import re
@@ -120,3 +122,21 @@ def test_a_jvm_keeps_its_signals(run):
     result = run(CRULLER, "run", "--", "java", "-Xcheck:jni", Path(__file__).parent / "Guest.java",
                  BUILD / "utests/runtime/libguest.so")
     assert (result.returncode, result.stdout, result.stderr) == (0, "196605\n" * 3, "")
+
+
+def test_any_one_allocation_may_fail(run):
+    heat = BUILD / "examples/heat", "256", "3"
+    driver = {"OCL_ICD_VENDORS": f"{BUILD}/lib/libcruller.so", "CRULLER_DEVICES": "cpu"}
+    assert run(*heat, **driver).returncode == 0
+    codes = set()
+    for number in itertools.count(1):
+        result = run(*heat, **driver, FAILING_MALLOC=str(number),
+                     LD_PRELOAD="libfailing_malloc.so", LD_LIBRARY_PATH=BUILD / "utests/runtime")
+        if "malloc fails" not in result.stdout:
+            break
+        if result.returncode != 0:
+            refusal = re.fullmatch(r"heat: cannot .* error (-\d+)\)\n", result.stderr)
+            assert refusal, f"allocation {number}: {result.stderr}"
+            codes.add(int(refusal[1]))
+    # Out of host memory, of buffer memory and of resources; and the loader's "no platform".
+    assert {-6} <= codes <= {-6, -4, -5, -1001}
