@@ -9,6 +9,32 @@ namespace {
 
 DEVICE_SUITE(Language);
 
+TEST_P(Language, Version2IsListedWhereAllItsFeaturesAre) {
+  const bool isListed =
+      std::ranges::count(info<std::vector<cl_name_version>>(clGetDeviceInfo, device,
+                                                            CL_DEVICE_OPENCL_C_ALL_VERSIONS),
+                         CL_MAKE_VERSION(2, 0, 0), &cl_name_version::version) != 0;
+  ASSERT_EQ(isListed, GetParam() == "cpu");
+  EXPECT_THAT(info<std::string>(clGetDeviceInfo, device, CL_DEVICE_OPENCL_C_VERSION),
+              testing::StartsWith(isListed ? "OpenCL C 3.0 " : "OpenCL C 1.2 "));
+  SKIP_UNLESS(isListed);
+  cl_kernel kernel = make(clCreateKernel,
+                          build(R"(
+    atomic_int total = ATOMIC_VAR_INIT(1000);
+    kernel void k(global int* out) {
+      int (^twice)(int) = ^(int x) { return 2 * x; };
+      atomic_fetch_add(&total, twice(work_group_reduce_add(1)));
+      work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_all_svm_devices);
+      if (get_local_linear_id() == 0) *out = atomic_load(&total) + __OPENCL_C_VERSION__;
+    })",
+                                "-cl-std=CL2.0"),
+                          "k");
+  cl_mem out = makeBuffer(sizeof(cl_int));
+  setArguments(kernel, out);
+  launch(kernel, {5}, {8});
+  EXPECT_EQ(read(out), Ints{1000 + 5 * 10 + 200});
+}
+
 TEST_P(Language, GenericPointersReachEverySpace) {
   SKIP_UNLESS(hasFeature(device, "__opencl_c_generic_address_space"));
   cl_mem data = upload(iota(96));
