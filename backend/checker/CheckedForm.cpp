@@ -80,6 +80,8 @@ Variable variableOf(const Argument& parameter, const binary::ArgumentInfo& argum
   // No work-item copies a struct that is as large as a whole buffer.
   constexpr uint64_t largestCopied = 1 << 16;
   Variable variable{.name = argument.name, .space = spaceOf(argument.kind)};
+  // SPIR-V need not name it.
+  if (variable.name.empty()) variable.name = "argument " + std::to_string(parameter.getArgNo());
   if (const DIType* pointee = pointeeOf(parameter)) {
     variable.elementSize = pointee->getSizeInBits() / 8;
     if (isa<DICompositeType>(pointee) && variable.elementSize <= largestCopied)

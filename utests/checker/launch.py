@@ -39,14 +39,14 @@ def arguments(context, kernel):
 def main(path, *names):
     context = cl.Context(cl.get_platforms()[0].get_devices())
     queue = cl.CommandQueue(context)
-    bits = cl.command_queue_properties
-    _on_device = cl._cl.CommandQueue(context, None, [  # noqa: F841 (kernels use it)
+    # Oclgrind, which runs the other files too, has no queues on the device.
+    is_3_0, bits = path.endswith("-3.0.cl"), cl.command_queue_properties
+    _on_device = is_3_0 and cl._cl.CommandQueue(context, None, [  # noqa: F841 (kernels use it)
         cl.queue_properties.PROPERTIES,
         bits.ON_DEVICE | bits.ON_DEVICE_DEFAULT | bits.OUT_OF_ORDER_EXEC_MODE_ENABLE])
     # Past PyOpenCL's own cache, which would add to the source.
     program = cl._cl._Program(context, Path(path).read_bytes().decode())
-    standard = b" -cl-std=CL3.0" if path.endswith("-3.0.cl") else b""
-    program.build(b"-w -cl-kernel-arg-info" + standard)
+    program.build(b"-w -cl-kernel-arg-info" + (b" -cl-std=CL3.0" if is_3_0 else b""))
     for name in names or program.get_info(cl.program_info.KERNEL_NAMES).split(";"):
         kernel = cl.Kernel(program, name)
         values, _owners = arguments(context, kernel)
