@@ -88,8 +88,7 @@ json::Object describe(Function& kernel, const binary::KernelInfo& info) {
   json::Array functions, arguments;
   for (Function* function : passes::reachableFrom(kernel))
     if (DISubprogram* subprogram = function->getSubprogram())
-      for (StringRef name : {subprogram->getName(), subprogram->getLinkageName()})
-        if (!name.empty()) functions.push_back(json::fixUTF8(name));
+      functions.push_back(json::fixUTF8(subprogram->getName()));
   for (const binary::ArgumentInfo& argument : info.arguments) {
     using enum binary::ArgumentKind;
     json::Object entry{{"name", argument.name}, {"offset", argument.offset}};

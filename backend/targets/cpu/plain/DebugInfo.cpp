@@ -81,11 +81,10 @@ void addWorkItemIds(Module& module, DICompileUnit& unit, GlobalVariable& state) 
 void adaptDebugInfo(Module& module, GlobalVariable& state) {
   passes::dropDebugAddressSpaces(module);
   showVectorsAsNumbers(module);
-  // gdb would show a linkage name in place of the source's.
+  // gdb would show a linkage name in place of the source's, and cannot demangle a method's.
   for (Function& function : module)
-    if (DISubprogram* subprogram = function.getSubprogram();
-        subprogram && !isCxx(*subprogram->getUnit()))
-      subprogram->replaceLinkageName(nullptr);
+    for (auto* entry = function.getSubprogram(); entry; entry = entry->getDeclaration())
+      entry->replaceLinkageName(nullptr);
   for (DICompileUnit* unit : module.debug_compile_units()) {
     unit->replaceOperandWith(
         producerOperand, MDString::get(module.getContext(), isCxx(*unit) ? cxxProducer : producer));

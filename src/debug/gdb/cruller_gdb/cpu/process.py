@@ -58,8 +58,9 @@ class Process:
             function = block.function or function
             block = block.superblock
         # In C++, gdb's name for a function has its scope and its parameters.
-        names = {function.name.split("(")[0], function.linkage_name} if function else set()
-        return [kernel for kernel in candidates if names & kernel.functions]
+        name = function.name if function else ""
+        return [kernel for kernel in candidates
+                if name in kernel.functions or any(f"{own}(" in name for own in kernel.functions)]
 
     def _loaded(self, objfile: gdb.Objfile) -> None:
         if not inferior.exists() or objfile.owner is not None:
