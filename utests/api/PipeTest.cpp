@@ -100,6 +100,22 @@ TEST_P(Pipes, KeepAReservationInOnePiece) {
   }
 }
 
+TEST_P(Pipes, AGroupOfSeveralRowsReservesOnce) {
+  cl_mem pipe = makePipe(100);
+  launch(makeKernel3(*this, R"(
+    kernel void k(write_only pipe int out) {
+      int place = get_local_linear_id();
+      reserve_id_t id = work_group_reserve_write_pipe(out, 30);
+      write_pipe(out, id, place, &place);
+      work_group_commit_write_pipe(out, id);
+    })",
+                     pipe),
+         {5, 3, 2}, {5, 3, 2});
+  Ints packets = drain(pipe, 30);
+  std::ranges::sort(packets);
+  EXPECT_EQ(packets, iota(30));
+}
+
 TEST_P(Pipes, CarryStructures) {
   cl_mem pipe = makePipe(50, 32), out = makeBuffer(50 * sizeof(cl_int));
   const std::string type = "typedef struct { char tag; float4 values; } Packet;";

@@ -13,7 +13,7 @@ void __cruller_commit_packets(PipePointer ring, Side side, uint count);
 uint __cruller_count_packets(PipePointer ring);
 
 BUILTIN __attribute__((const)) Reservation __unwrap(reserve_id_t);
-COLLECTIVE BUILTIN ulong work_group_broadcast(ulong x, size_t source);
+COLLECTIVE BUILTIN ulong work_group_broadcast(ulong value, size_t x, size_t y, size_t z);
 
 /// The checker puts a hook in its place. It is weak so that its calls stay until then.
 __attribute__((weak)) void __follow_pipe(enum PipeStep step, ulong ring, ulong reservation,
@@ -26,7 +26,7 @@ BUILTIN bool is_valid_reserve_id(reserve_id_t id) { return isValid((ulong)__unwr
 
 HELPER ulong reserve(PipePointer ring, Side side, uint count, uint size) {
   __follow_pipe(PipeStart, (ulong)ring, 0, size);
-  // Such packets would reach into their neighbours, and past the pipe's end.
+  // Such packets would reach past the pipe's end.
   if (rarely(size > ring->packetSize)) return CRULLER_NO_RESERVATION;
   return __cruller_reserve_packets(ring, side, count);
 }
@@ -44,7 +44,8 @@ HELPER void commit(PipePointer ring, Side side, ulong reservation) {
 }
 
 HELPER void copyPacket(PipePointer ring, Side side, ulong slot, generic void* own, uint size) {
-  global char* packet = (global char*)(ring + 1) + slot * ring->packetSize;
+  // The kernel's size is a constant, so neighbouring packets can be one vector.
+  global char* packet = (global char*)(ring + 1) + slot * size;
   if (side == PipeReader)
     __builtin_memcpy(own, packet, size);
   else
@@ -86,7 +87,7 @@ HELPER int transfer(PipePointer ring, Side side, generic void* own, uint size) {
   COLLECTIVE Reservation __work_group_reserve_##verb##_pipe(PipePointer ring, uint count,          \
                                                             uint size, uint alignment) {           \
     ulong reservation = localLinearId() == 0 ? open(ring, side, count, size) : 0;                  \
-    return (Reservation)work_group_broadcast(reservation, 0);                                      \
+    return (Reservation)work_group_broadcast(reservation, 0, 0, 0);                                \
   }                                                                                                \
   COLLECTIVE void __work_group_commit_##verb##_pipe(PipePointer ring, Reservation id, uint size,   \
                                                     uint alignment) {                              \

@@ -135,18 +135,23 @@ private:
     // Lanes can only run along a dimension in which groups are long. A kernel that reads its local
     // id in the second most likely has square ones.
     std::array<bool, 3> isLong{true, true, true};
+    bool isOneRow = false;
     if (plan.storage.subGroupSize != 0)
       isLong = {true, false, false};
     else if (usualSize)
       for (auto [fits, size] : zip(isLong, *usualSize))
         fits = size >= std::min<uint64_t>(unit.lanes, *max_element(*usualSize));
-    else if (!version.ignoresGroups)
-      isLong = {true, vectorizer::dimensionsUsed(function, Primitive::LocalId)[1], false};
+    else if (!version.ignoresGroups) {
+      const bool readsRow = vectorizer::dimensionsUsed(function, Primitive::LocalId)[1];
+      isOneRow = readsRow && !vectorizer::addressesVaryAlong(order, 1);
+      isLong = {true, readsRow && !isOneRow, false};
+    }
     plan.orientation = plan.storage.orientation = vectorizer::chooseOrientation(order, isLong);
 
     std::array<bool, 3> used = vectorizer::dimensionsUsed(function);
     bool hasRows = used[plan.orientation.rows];
     plan.isOneDimensional = !hasRows && !used[plan.orientation.remaining()];
+    hasRows &= !isOneRow;
     if (version.ignoresGroups)
       limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
     else if (usualSize)

@@ -33,6 +33,14 @@ std::array<bool, 3> dimensionsUsed(const Function& function, std::optional<Primi
   return used;
 }
 
+bool addressesVaryAlong(const BlockOrder& order, unsigned dimension) {
+  Shapes shapes(order, Axis::lanes(dimension));
+  return any_of(instructions(*order.blocks().front()->getParent()), [&](const Instruction& each) {
+    const Value* address = getLoadStorePointerOperand(&each);
+    return address && !shapes.isUniform(address);
+  });
+}
+
 Orientation chooseOrientation(const BlockOrder& order, std::array<bool, 3> candidates) {
   // The other dimensions are more often short, so they must be clearly better.
   constexpr double margin = 1.5;

@@ -11,6 +11,9 @@ namespace cruller::vectorizer {
 std::array<bool, 3> dimensionsUsed(const llvm::Function& function,
                                    std::optional<passes::Primitive> id = {});
 
+/// False for a dimension whose id only tells the first work-item from the rest, as in a broadcast.
+bool addressesVaryAlong(const BlockOrder& order, unsigned dimension);
+
 /// Puts lanes along that of the candidates in which most accesses are contiguous.
 Orientation chooseOrientation(const BlockOrder& order, std::array<bool, 3> candidates);
 
