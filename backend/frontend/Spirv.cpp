@@ -5,10 +5,13 @@
 #include "passes/Kernels.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/TargetParser/Triple.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace cruller::frontend {
 namespace {
@@ -43,6 +46,51 @@ void relaxMath(Function& function, const binary::BuildOptions& options) {
     if (isa<FPMathOperator>(instruction)) instruction.setFastMathFlags(flags);
 }
 
+/// The translator gives the atomics of OpenCL C 1.x a work-group's scope, even in global memory.
+void widenRelaxedAtomics(Function& function) {
+  constexpr unsigned relaxed = 0, workGroup = 1, device = 2;
+  const StringRef name = function.getName();
+  if (!function.isDeclaration() || !name.contains("U7_Atomic") || !name.ends_with("memory_scope"))
+    return;
+  const unsigned scope = function.arg_size() - 1;
+  for (User* user : function.users())
+    if (auto* call = dyn_cast<CallInst>(user);
+        call && match(call->getArgOperand(scope), m_SpecificInt(workGroup)) &&
+        match(call->getArgOperand(scope - 1), m_SpecificInt(relaxed)))
+      call->setArgOperand(scope, ConstantInt::get(function.getArg(scope)->getType(), device));
+}
+
+/// The translator has no built-in for OpSDot and its kin, and names them as SPIR-V does:
+/// __spirv_SUDotAccSatKHR. `signs` is the part before "Dot".
+Value* dotProduct(CallInst& call, StringRef signs, bool accumulates) {
+  IRBuilder<> builder(&call);
+  auto widened = [&](unsigned operand, bool isSigned) {
+    Value* factor = call.getArgOperand(operand);
+    if (!factor->getType()->isVectorTy())
+      factor = builder.CreateBitCast(factor, FixedVectorType::get(builder.getInt8Ty(), 4));
+    return builder.CreateIntCast(factor, factor->getType()->getWithNewType(call.getType()),
+                                 isSigned);
+  };
+  Value* first = widened(0, signs != "U");
+  Value* products = builder.CreateMul(first, widened(1, signs == "S"));
+  Value* sum = ConstantInt::get(call.getType(), 0);
+  for (unsigned i : seq(cast<FixedVectorType>(products->getType())->getNumElements()))
+    sum = builder.CreateAdd(sum, builder.CreateExtractElement(products, i));
+  if (!accumulates) return sum;
+  return builder.CreateBinaryIntrinsic(signs == "U" ? Intrinsic::uadd_sat : Intrinsic::sadd_sat,
+                                       sum, call.getArgOperand(2));
+}
+
+void lowerDotProducts(Function& function) {
+  auto [signs, rest] = function.getName().split("__spirv_").second.split("Dot");
+  if (!function.isDeclaration() || !is_contained({"S", "U", "SU"}, signs)) return;
+  for (User* user : make_early_inc_range(function.users()))
+    if (auto* call = dyn_cast<CallInst>(user)) {
+      call->replaceAllUsesWith(dotProduct(*call, signs, rest.starts_with("AccSat")));
+      call->eraseFromParent();
+    }
+}
+
 } // namespace
 
 void adoptSpirv(Module& module, const binary::BuildOptions& options) {
@@ -51,6 +99,8 @@ void adoptSpirv(Module& module, const binary::BuildOptions& options) {
   if (!options.debug && !options.lineTables) StripDebugInfo(module);
 
   for (Function& function : module) {
+    widenRelaxedAtomics(function);
+    lowerDotProducts(function);
     useOneConvention(function);
     markConvergent(function);
     relaxMath(function, options);

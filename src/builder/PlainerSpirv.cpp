@@ -19,10 +19,10 @@ void write(std::vector<uint32_t>& to, spv::Op opcode, std::initializer_list<uint
 
 class Rewriter {
 public:
-  std::vector<uint32_t> run(Words module) {
+  std::vector<uint32_t> run(Words module, unsigned minor) {
     declarations_.assign(module.begin(), module.begin() + headerWords);
     // Modules seldom use what their version has added.
-    declarations_[versionWord] = std::min(module[versionWord], versionOf(4));
+    declarations_[versionWord] = std::min(module[versionWord], versionOf(minor));
     for (Words rest = module.subspan(headerWords); !rest.empty();) {
       const Words instruction = rest.first(rest[0] >> spv::WordCountShift);
       rest = rest.subspan(instruction.size());
@@ -59,6 +59,7 @@ private:
     case spv::OpConstantNull: return writeZero(instruction[1], instruction[2]);
     case spv::OpCompositeConstruct: return construct(instruction);
     case spv::OpVectorShuffle: return shuffle(instruction);
+    case spv::OpImageSampleExplicitLod: return dropHint(instruction);
     default: return false;
     }
   }
@@ -72,6 +73,14 @@ private:
     else if (bits != 0)
       write(*out_, spv::OpConstant, {type, result, 0});
     return bits != 0;
+  }
+
+  /// Beside this hint, the translator takes level 0 for a level of a mipmap.
+  bool dropHint(Words instruction) {
+    constexpr size_t maskWord = 5;
+    out_->insert(out_->end(), instruction.begin(), instruction.end());
+    (out_->end() - instruction.size())[maskWord] &= ~uint32_t{spv::ImageOperandsNontemporalMask};
+    return true;
   }
 
   /// The translator takes only constants.
@@ -134,6 +143,8 @@ private:
 
 } // namespace
 
-std::vector<uint32_t> plainerSpirv(Words module) { return Rewriter().run(module); }
+std::vector<uint32_t> plainerSpirv(Words module, unsigned minor) {
+  return Rewriter().run(module, minor);
+}
 
 } // namespace cruller::builder

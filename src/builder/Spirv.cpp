@@ -9,6 +9,7 @@
 #include <spirv-tools/libspirv.h>
 
 #include <cstring>
+#include <set>
 
 namespace cruller::builder {
 namespace {
@@ -42,6 +43,22 @@ std::vector<uint32_t> wordsOf(std::string_view bytes) {
          words[versionWord] >> 8 & 0xff);
   expect(words[boundWord] <= largestBound, "its ids go up to {}, and the limit is {}",
          words[boundWord], largestBound);
+  return words;
+}
+
+/// Compilers write debug information that breaks its own grammar, and the translator takes it.
+std::vector<uint32_t> withoutDebugInfo(std::vector<uint32_t> words) {
+  std::set<uint32_t> sets;
+  for (std::span rest = std::span(words).subspan(headerWords); !rest.empty();) {
+    const size_t count = rest[0] >> spv::WordCountShift;
+    if (count == 0 || count > rest.size()) break;
+    const std::string_view text(reinterpret_cast<const char*>(rest.data()), 4 * count);
+    if (opcodeOf(rest[0]) == spv::OpExtInstImport && text.find("ebug") != text.npos)
+      sets.insert(rest[1]);
+    if (opcodeOf(rest[0]) == spv::OpExtInst && count >= 5 && sets.contains(rest[3]))
+      std::ranges::fill(rest.first(count), firstWord(spv::OpNop, 1));
+    rest = rest.subspan(count);
+  }
   return words;
 }
 
@@ -150,7 +167,7 @@ bool Spirv::isModule(std::string_view bytes) {
 }
 
 Spirv::Spirv(std::string bytes) : bytes_(std::move(bytes)), words_(wordsOf(bytes_)) {
-  Reader(*this).read(words_);
+  Reader(*this).read(withoutDebugInfo(words_));
 }
 
 void Spirv::setConstant(uint32_t id, std::span<const std::byte> value) {
@@ -169,7 +186,7 @@ void Spirv::setConstant(uint32_t id, std::span<const std::byte> value) {
 
 binary::SpirvModule Spirv::specialised() const {
   const SpirvTranslator& translator = requireSpirvTranslator();
-  const std::vector<uint32_t> words = translator.isOld() ? plainerSpirv(words_) : words_;
+  const std::vector<uint32_t> words = plainerSpirv(words_, translator.isOld() ? 4 : 6);
   return {std::string(reinterpret_cast<const char*>(words.data()), 4 * words.size()),
           translator.path, stampOf(translator.path)};
 }

@@ -36,5 +36,5 @@ add_test(NAME api.optional.plain COMMAND api-test --gtest_filter=${optional}-*Sa
 set_tests_properties(api.optional.plain PROPERTIES ENVIRONMENT CRULLER_DEBUG=on)
 add_test(NAME api.optional.checked
          COMMAND cruller-command check -- $<TARGET_FILE:api-test>
-                 --gtest_filter=Enqueue.*Child*/cpu:*Captures*:Pipes.C*rry*:Pipes.Keep*:Cxx.*/cpu:Spirv.May*/cpu-*Cannot*)
+                 --gtest_filter=Enqueue.*Child*/cpu:*Captures*:Pipes.C*rry*:Pipes.Keep*:Cxx.*/cpu:Spirv.Relaxed*/cpu-*Cannot*)
 file(COPY version-1 DESTINATION ${CMAKE_CURRENT_BINARY_DIR})

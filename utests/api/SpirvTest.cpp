@@ -8,15 +8,17 @@ namespace {
 using testing::HasSubstr;
 using Words = std::vector<uint32_t>;
 
-Words assemble(const std::string& text) {
+Words assemble(const std::string& text, spv_target_env version = SPV_ENV_UNIVERSAL_1_2) {
   Words words;
-  EXPECT_TRUE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_2).Assemble(text, &words));
+  EXPECT_TRUE(spvtools::SpirvTools(version).Assemble(text, &words));
   return words;
 }
 
 constexpr char capabilities[] = R"(
   OpCapability Addresses OpCapability Kernel OpCapability Linkage OpCapability Int64
-  OpCapability Int8
+  OpCapability ImageBasic OpCapability LiteralSampler OpCapability Int8
+  OpCapability DotProductKHR OpCapability DotProductInput4x8BitPackedKHR
+  OpExtension "SPV_KHR_integer_dot_product"
 )";
 constexpr char types[] = R"(
   %void = OpTypeVoid  %bool = OpTypeBool
@@ -122,6 +124,66 @@ TEST_P(Spirv, PutsVectorsTogether) {
     %a = OpCompositeExtract %int %chosen 0  %b = OpCompositeExtract %int %chosen 1
     %result = OpISub %int %b %a)"));
   EXPECT_EQ(buildAndRun(programOf(words)), 8);
+}
+
+TEST_P(Spirv, HasIntegerDotProducts) {
+  const Words words = assemble(kernelText("", R"(
+    %a = OpConstant %int 0xff020000  %b = OpConstant %int 0xff030000)",
+                                          R"(
+    %mixed = OpSUDotKHR %int %a %b PackedVectorFormat4x8BitKHR
+    %result = OpSDotAccSatKHR %int %a %b %mixed PackedVectorFormat4x8BitKHR)"));
+  EXPECT_EQ(buildAndRun(programOf(words)), (-255 + 6) + (1 + 6));
+}
+
+TEST_P(Spirv, SamplesAnImageWithAHint) {
+  cl_program program = programOf(assemble(capabilities + std::string(R"(
+    OpMemoryModel Physical64 OpenCL  OpEntryPoint Kernel %k "k")") +
+                                              types + R"(
+    %int2 = OpTypeVector %int 2  %float4 = OpTypeVector %float 4  %samplerType = OpTypeSampler
+    %imageType = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly  %pair = OpTypeSampledImage %imageType
+    %sampler = OpConstantSampler %samplerType ClampToEdge 0 Nearest
+    %corner = OpConstantNull %int2  %level = OpConstant %float 0
+    %reader = OpTypeFunction %void %buffer %imageType
+    %k = OpFunction %void None %reader
+    %out = OpFunctionParameter %buffer  %image = OpFunctionParameter %imageType  %start = OpLabel
+    %both = OpSampledImage %pair %image %sampler
+    %pixel = OpImageSampleExplicitLod %float4 %both %corner Lod|Nontemporal %level
+    %red = OpCompositeExtract %float %pixel 0  %result = OpConvertFToS %int %red
+    OpStore %out %result  OpReturn  OpFunctionEnd)",
+                                          SPV_ENV_UNIVERSAL_1_6));
+  CHECK_CL(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  const cl_image_format format{CL_R, CL_FLOAT};
+  float pixel = 77;
+  cl_mem out = makeBuffer(4);
+  cl_kernel kernel = make(clCreateKernel, program, "k");
+  setArguments(kernel, out,
+               make(clCreateImage2D, context, CL_MEM_COPY_HOST_PTR, &format, 1, 1, 0, &pixel));
+  launch(kernel, {1});
+  EXPECT_EQ(read(out), Ints{77});
+}
+
+TEST_P(Spirv, RelaxedAtomicsReachAllGroups) {
+  cl_program program = programOf(assemble(capabilities + std::string(R"(
+    OpMemoryModel Physical64 OpenCL  OpEntryPoint Kernel %k "k")") +
+                                          types + R"(
+    %workGroup = OpConstant %int 2  %relaxed = OpConstant %int 0
+    %k = OpFunction %void None %kernel  %out = OpFunctionParameter %buffer  %start = OpLabel
+    %old = OpAtomicIIncrement %int %out %workGroup %relaxed  OpReturn  OpFunctionEnd)"));
+  CHECK_CL(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  cl_mem count = upload(Ints{0});
+  cl_kernel kernel = make(clCreateKernel, program, "k");
+  setArguments(kernel, count);
+  launch(kernel, {4096}, {16});
+  EXPECT_EQ(read(count), Ints{4096});
+}
+
+TEST_P(Spirv, MayHaveDebugInformationThatBreaksItsGrammar) {
+  std::string text = kernelText("", R"(%result = OpConstant %int 6
+    %none = OpExtInst %void %debug DebugInfoNone
+    %pointer = OpExtInst %void %debug DebugTypePointer %none !0xffffffff !0)",
+                                "");
+  text.insert(text.find("OpMemoryModel"), "%debug = OpExtInstImport \"OpenCL.DebugInfo.100\" ");
+  EXPECT_EQ(buildAndRun(programOf(assemble(text))), 6);
 }
 
 TEST_P(Spirv, LinksWithOpenClC) {
