@@ -158,7 +158,8 @@ bool hasErrorToSpare(const Function& function) {
                                      "pow",  "pown",     "powr",    "rootn", "sinh",   "smoothstep",
                                      "tan",  "tanpi",    "tgamma"};
   StringRef name = builtins::nameOf(function.getName());
-  return is_contained(names, name) || name.starts_with("fast_") || name.starts_with("half_");
+  return is_contained(names, name) || name.starts_with("fast_") || name.starts_with("half_") ||
+         name.starts_with("__pixel_");
 }
 
 void approximate(Function& function) {

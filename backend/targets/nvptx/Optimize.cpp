@@ -1,5 +1,7 @@
 #include "targets/nvptx/Optimize.h"
 
+#include "passes/Primitives.h"
+
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -37,11 +39,14 @@ private:
 } // namespace
 
 void optimize(Module& module, TargetMachine& machine) {
-  // Far above a CPU's: unrolling is what moves private arrays into a GPU's many registers. LLVM
-  // offers it only as an option.
+  // Far above a CPU's: unrolling is what moves private arrays into a GPU's many registers, and lets
+  // the reads of a tile in local memory overlap its arithmetic. LLVM offers it only as an option.
+  const bool hasTiles = any_of(module.globals(), [](const GlobalVariable& variable) {
+    return variable.getAddressSpace() == passes::Local && !variable.use_empty();
+  });
   if (cl::Option* threshold = cl::getRegisteredOptions()["unroll-threshold"];
       threshold->getNumOccurrences() == 0)
-    threshold->addOccurrence(0, threshold->ArgStr, "8000");
+    threshold->addOccurrence(0, threshold->ArgStr, hasTiles ? "8000" : "4000");
 
   // Each work-item computes on scalars.
   PipelineTuningOptions tuning;
