@@ -176,6 +176,29 @@ bool argumentsFit(const KernelInfo& kernel) {
   });
 }
 
+/// A GPU's launch reads these arguments unchecked.
+bool extrasFit(const KernelInfo& kernel) {
+  auto is = [&](uint32_t index, ArgumentKind kind, size_t size) {
+    return index < kernel.arguments.size() && kernel.arguments[index].kind == kind &&
+           kernel.arguments[index].size == size;
+  };
+  auto isImage = [&](uint32_t index) {
+    return is(index, ArgumentKind::Image, sizeof(abi::MemoryArgument));
+  };
+  auto fitsTexture = [&](const TextureUse& use) {
+    return isImage(use.image) &&
+           (!use.sampler || is(*use.sampler, ArgumentKind::Sampler, sizeof(uint64_t)));
+  };
+  auto fitsDivisor = [&](const Divisor& divisor) {
+    return is(divisor.argument, ArgumentKind::Value, sizeof(uint32_t));
+  };
+  return std::ranges::all_of(kernel.versions, [&](const KernelVersion& version) {
+    return std::ranges::all_of(version.passedImages, isImage) &&
+           std::ranges::all_of(version.textures, fitsTexture) &&
+           std::ranges::all_of(version.divisors, fitsDivisor);
+  });
+}
+
 /// The checksum covers the whole file, with zeros in its own place.
 bool checksumHolds(std::string& file, size_t offset) {
   std::string stored = file.substr(offset, checksumSize);
@@ -203,7 +226,8 @@ Binary::Binary(std::string file) : file_(std::move(file)) {
                         ", needs a later release of Cruller");
 
   std::optional<ProgramInfo> info = decode<ProgramInfo>(parts.program);
-  require(info && std::ranges::all_of(info->kernels, argumentsFit),
+  require(info && std::ranges::all_of(info->kernels, argumentsFit) &&
+              std::ranges::all_of(info->kernels, extrasFit),
           "its program note is malformed");
   info_ = std::move(*info);
   bitcode_ = rangeOf(parts.bitcode);

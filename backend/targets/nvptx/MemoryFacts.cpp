@@ -47,6 +47,19 @@ bool maySynchronise(Instruction& instruction) {
           !(update && update->getOrdering() == AtomicOrdering::Monotonic));
 }
 
+/// Whether it may make visible what another kernel writes while this one runs.
+bool acquiresFromDevice(Instruction& instruction) {
+  if (getAtomicSyncScopeID(&instruction) != SyncScope::System) return false;
+  if (const auto* fence = dyn_cast<FenceInst>(&instruction))
+    return isAcquireOrStronger(fence->getOrdering());
+  if (const auto* load = dyn_cast<LoadInst>(&instruction))
+    return isAcquireOrStronger(load->getOrdering());
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction))
+    return isAcquireOrStronger(update->getOrdering());
+  const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
+  return exchange && isAcquireOrStronger(exchange->getMergedOrdering());
+}
+
 /// Whether a pointer came out of memory or out of an integer, and so may lead into any buffer, as
 /// those in shared virtual memory do. The pixels of an image are no buffer's while a kernel runs.
 bool isForeign(const Value* object) {
@@ -78,6 +91,7 @@ bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool may
       load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(context, {}));
 
   const bool synchronises = any_of(instructions(kernel), maySynchronise);
+  const bool othersMayWrite = any_of(instructions(kernel), acquiresFromDevice);
   const bool assumesDistinct =
       mayAssume && none_of(passes::reachableFrom(kernel), [](Function* function) {
         return any_of(instructions(*function), followsForeignPointer);
@@ -95,7 +109,7 @@ bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool may
 
     bool onlyRead = isOnlyRead(argument);
     if (onlyRead) argument.addAttr(Attribute::ReadOnly);
-    if ((described.isRestrict || assumesDistinct) && (onlyRead || !synchronises))
+    if ((described.isRestrict || assumesDistinct) && (onlyRead ? !othersMayWrite : !synchronises))
       argument.addAttr(Attribute::NoAlias);
   }
   return mayAssume && hasBuffers;

@@ -33,6 +33,15 @@ kernel void spaces(global int* out, local int* tile) {
 typedef struct { global int* to; } Link;
 kernel void follows(global const int* in, global Link* link) { *link->to = *in + 1; }
 
+// What an acquire makes visible may have been written while the kernel ran.
+// CHECK-LABEL: .entry waits(
+// CHECK: ld.acquire.gpu
+// CHECK: ld.global.b32
+kernel void waits(global int* out, global const int* restrict in, global atomic_int* ready) {
+  while (!atomic_load_explicit(ready, memory_order_acquire, memory_scope_device));
+  *out = *in;
+}
+
 // CHECK-LABEL: .entry bytes(
 // CHECK: dp4a.u32.s32
 // CHECK: dp4a.s32.u32
