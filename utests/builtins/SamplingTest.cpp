@@ -45,7 +45,7 @@ TEST_P(Sampling, PixelsReadAsTheirFormatSays) {
                         {{CL_RGBA, CL_UNORM_INT16}, 0xFFFF'0000'3333'0000, {0, 0.2, 0, 1}}};
   cl_mem out = makeBuffer(sizeof(cl_float4));
   // A GPU reads the second with its texture units, where it can.
-  for (auto [type, name] :
+  for (const auto& [type, name] :
        {std::pair<cl_mem_object_type, std::string>{CL_MEM_OBJECT_IMAGE1D, "image1d_t"},
         {CL_MEM_OBJECT_IMAGE2D, "image2d_t"}}) {
     cl_kernel kernel = makeKernel("kernel void k(global float4* out, read_only " + name +
