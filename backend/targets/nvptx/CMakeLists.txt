@@ -11,6 +11,7 @@ cruller_component(
   HardwareIntegers.cpp
   HardwareMath.cpp
   Images.cpp
+  JoinStores.cpp
   Machine.cpp
   MemoryFacts.cpp
   Optimize.cpp

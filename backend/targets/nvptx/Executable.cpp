@@ -15,6 +15,7 @@
 #include "targets/nvptx/HardwareIntegers.h"
 #include "targets/nvptx/HardwareMath.h"
 #include "targets/nvptx/Images.h"
+#include "targets/nvptx/JoinStores.h"
 #include "targets/nvptx/Machine.h"
 #include "targets/nvptx/MemoryFacts.h"
 #include "targets/nvptx/Optimize.h"
@@ -106,6 +107,7 @@ void buildFastForm(const targets::Job& job, TargetMachine& machine) {
     binary::KernelVersion version{.ignoresGroups =
                                       !kernel.requiredLocalSize && !passes::seesGroups(own, kernel),
                                   .needsDistinctBuffers = describeAliasing(own, kernel, mayAssume)};
+    joinStores(own);
     loadEarly(own, optimizer);
 
     ExtraParameters extra(kernel);

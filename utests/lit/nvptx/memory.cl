@@ -66,3 +66,15 @@ kernel void halo(global float* out, global float* in, global float* later, local
   barrier(CLK_LOCAL_MEM_FENCE);
   out[i] = tile[me] + later[i];
 }
+
+// A tile's padding and its values go through one store.
+// CHECK-LABEL: .entry padded(
+// CHECK: st.shared
+// CHECK-NOT: st.shared
+// CHECK: bar.sync
+kernel void padded(global float* data, local float* tile, int count) {
+  int me = get_local_id(0), i = get_global_id(0);
+  if (i < count) tile[me * 33 + 1] = data[i]; else tile[me * 33 + 1] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data[i] = tile[me];
+}
