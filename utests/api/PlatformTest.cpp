@@ -151,7 +151,9 @@ TEST_P(Contexts, LiveUntilTheirLastObjectGoes) {
 }
 
 TEST_P(Contexts, RefuseTheOptionalFeaturesThatAreAbsent) {
-  EXPECT_EQ(errorOf(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
+  if (!info<cl_bool>(clGetDeviceInfo, device, CL_DEVICE_PIPE_SUPPORT)) {
+    EXPECT_EQ(errorOf(clCreatePipe, context, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
+  }
   EXPECT_EQ(errorOf(clCreateFromGLBuffer, context, 0, 1), CL_INVALID_OPERATION);
 }
 
