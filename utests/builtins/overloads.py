@@ -12,8 +12,9 @@ from pathlib import Path
 PROTOTYPE = re.compile(r"[^#;(]*\b__ovld\b[^;(]*?\b(\w+)\s*\(([^;()]*)\)\s*;")
 CONDITION = re.compile(r"#\s*(if|elif|else|endif).*")
 TYPE_WORD = re.compile(
-    r"(u?(char|short|int|long)|half|float|double)\d*|\w+_t|(atomic|memory|clk?)_\w+|_*(const|volatile"
-    r"|global|local|private|constant|generic|read_only|write_only|read_write)|unsigned|void|\*")
+    r"(u?(char|short|int|long)|half|float|double)\d*|\w+_t|(atomic|memory|clk?)_\w+|unsigned|void"
+    r"|_*(const|volatile|global|local|private|constant|generic|read_only|write_only|read_write)"
+    r"|\*")
 
 
 def stub(number, name, parameters):
