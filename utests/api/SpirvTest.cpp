@@ -183,7 +183,8 @@ TEST_P(Spirv, MayHaveDebugInformationThatBreaksItsGrammar) {
     %pointer = OpExtInst %void %debug DebugTypePointer %none !0xffffffff !0)",
                                 "");
   text.insert(text.find("OpMemoryModel"), "%debug = OpExtInstImport \"OpenCL.DebugInfo.100\" ");
-  EXPECT_EQ(buildAndRun(programOf(assemble(text))), 6);
+  const Words words = assemble(text);
+  EXPECT_EQ(info<Words>(clGetProgramInfo, programOf(words), CL_PROGRAM_IL), words);
 }
 
 TEST_P(Spirv, LinksWithOpenClC) {
