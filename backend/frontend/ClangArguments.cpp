@@ -21,8 +21,9 @@ void addLanguage(Arguments& arguments, const binary::DeviceProfile& device,
                   "-cl-std=" + options.standard, extensions, "-fdeclare-opencl-builtins",
                   "-cl-kernel-arg-info"});
 
-  // With __cxa_atexit, Clang passes a destructor null for its object.
-  if (options.isCxx()) arguments.emplace_back("-fno-use-cxa-atexit");
+  // Without __cxa_atexit, each destructor gets a stub that names its object: see ClangFaults.h. And
+  // work-items in the lanes of one vector cannot wait for each other to construct a static one.
+  if (options.isCxx()) add(arguments, {"-fno-use-cxa-atexit", "-fno-threadsafe-statics"});
 
   // SPIR is only our way of staying neutral: programs must not take their SPIR paths.
   add(arguments, {"-U__SPIR", "-U__SPIR__", "-U__SPIR64", "-U__SPIR64__"});

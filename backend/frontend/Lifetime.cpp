@@ -61,7 +61,8 @@ struct Registration {
 
 SmallVector<Registration> takeRegistrations(Module& module) {
   const Function* atExit = module.getFunction("atexit");
-  SmallVector<Registration> registrations;
+  // The static objects of functions are mostly constructed after those at program scope.
+  SmallVector<Registration> registrations, later;
   if (!atExit || !atExit->isDeclaration() || atExit->arg_size() != 1) return registrations;
   for (Function& function : module)
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
@@ -74,9 +75,11 @@ SmallVector<Registration> takeRegistrations(Module& module) {
                                        GlobalValue::InternalLinkage, builder.getInt8(0), "due",
                                        nullptr, GlobalValue::NotThreadLocal, passes::Global);
       builder.CreateStore(builder.getInt8(1), isDue);
-      registrations.push_back({destructor, isDue});
+      const bool isAtStart = function.getName().starts_with("__cxx_global_var_init");
+      (isAtStart ? registrations : later).push_back({destructor, isDue});
       call->eraseFromParent();
     }
+  registrations.append(later);
   return registrations;
 }
 

@@ -47,7 +47,10 @@ TEST_P(Cxx, ObjectsLiveAsLongAsTheirProgram) {
         int value;
       };
       Counter first(10), others[] = {20, first.value + 20};
-      kernel void k(global int* out) { *out = ++first.value + others[1].value; })",
+      kernel void k(global int* out) {
+        static Counter once(5);
+        *out = ++first.value + others[1].value;
+      })",
                                        "-cl-std=CLC++2021");
     EXPECT_EQ(info<std::string>(clGetProgramInfo, program, CL_PROGRAM_KERNEL_NAMES), "k");
     EXPECT_TRUE(info<cl_bool>(clGetProgramInfo, program, CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT));
@@ -62,7 +65,7 @@ TEST_P(Cxx, ObjectsLiveAsLongAsTheirProgram) {
   const std::string printed = testing::internal::GetCapturedStdout();
   // A GPU may still be running the destructors.
   EXPECT_THAT(printed,
-              testing::StartsWith(GetParam() == "cpu" ? "+10+20+30-30-20-12" : "+10+20+30"));
+              testing::StartsWith(GetParam() == "cpu" ? "+10+20+30+5-5-30-20-12" : "+10+20+30"));
 }
 
 } // namespace
