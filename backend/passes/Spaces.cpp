@@ -58,6 +58,15 @@ private:
   DenseMap<Value*, Value*> spaces_;
 };
 
+/// Clang spells a named space's null pointer as a cast of the generic one, which LLVM does not
+/// fold.
+void foldNullCasts(Instruction& instruction) {
+  for (Use& operand : instruction.operands())
+    if (isa<ConstantExpr>(operand) && operand->getType()->isPointerTy() &&
+        isa<ConstantPointerNull>(operand->stripPointerCasts()))
+      operand = Constant::getNullValue(operand->getType());
+}
+
 /// LLVM infers the address of a volatile access too, but then casts it back.
 void stripCastFromAddress(Instruction& access) {
   if (!isa<LoadInst, StoreInst>(access)) return;
@@ -93,13 +102,6 @@ Value* emitSpaceQuery(IRBuilderBase& builder, Value* pointer) {
 bool isSpaceQuery(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call && call->getCalledOperand()->getName() == queryName;
-}
-
-void foldNullCasts(Instruction& instruction) {
-  for (Use& operand : instruction.operands())
-    if (isa<ConstantExpr>(operand) && operand->getType()->isPointerTy() &&
-        isa<ConstantPointerNull>(operand->stripPointerCasts()))
-      operand = Constant::getNullValue(operand->getType());
 }
 
 void inferSpaces(Function& function, Optimizer& optimizer) {

@@ -12,10 +12,6 @@ namespace cruller::passes {
 llvm::Value* emitSpaceQuery(llvm::IRBuilderBase& builder, llvm::Value* pointer);
 bool isSpaceQuery(const llvm::Instruction& instruction);
 
-/// Clang spells a named space's null pointer as a cast of the generic one, which LLVM does not
-/// fold.
-void foldNullCasts(llvm::Instruction& instruction);
-
 /// Also answers the queries about all pointers but those that come from memory or from a caller.
 void inferSpaces(llvm::Function& function, Optimizer& optimizer);
 

@@ -109,6 +109,23 @@ TEST_P(Language, EachProgramKeepsItsOwnVariablesFromLaunchToLaunch) {
   EXPECT_EQ(read(out), (Ints{7, 0, 1}));
 }
 
+TEST_P(Language, VariablesStartAsNullOrAsAddresses) {
+  SKIP_UNLESS(hasFeature(device, "__opencl_c_program_scope_global_variables"));
+  cl_mem out = makeBuffer(4 * sizeof(cl_int));
+  launch(makeKernel3(*this, R"(
+    constant int table[] = {5, 6};
+    int numbers[] = {7, 8};
+    global int* unset;
+    struct { local int* none; int* any; constant int* fixed; } several = {NULL, numbers + 1, table + 1};
+    kernel void k(global int* out) {
+      out[0] = !unset, out[1] = !several.none, out[2] = *several.any, out[3] = *several.fixed;
+    }
+    kernel void change(global int* p) { several.any = unset = p, several.fixed = table; })",
+                     out),
+         {1});
+  EXPECT_EQ(read(out), (Ints{1, 1, 8, 6}));
+}
+
 TEST_P(Language, AtomicsOfEveryTypeWorkAtEveryOrder) {
   SKIP_UNLESS(hasFeature(device, "__opencl_c_atomic_order_seq_cst"));
   cl_mem words = upload(Ints(8)), longs = upload(std::vector<cl_long>(2));

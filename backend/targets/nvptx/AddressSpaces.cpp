@@ -24,10 +24,11 @@ public:
     for (GlobalVariable& variable : make_early_inc_range(module_.globals())) redeclare(variable);
     for (Function& function : make_early_inc_range(module_)) redeclare(function);
 
+    // A copy stands before its original, and so is passed while it has no initialiser.
     for (GlobalVariable& variable : module_.globals())
-      if (auto* copy = cast_or_null<GlobalVariable>(values_.lookup(&variable));
-          copy && copy != &variable && variable.hasInitializer())
-        copy->setInitializer(mapper_.mapConstant(*variable.getInitializer()));
+      if (variable.hasInitializer())
+        cast<GlobalVariable>(mapper_.mapConstant(variable))
+            ->setInitializer(mapper_.mapConstant(*variable.getInitializer()));
     for (Function& function : module_) {
       if (function.isDeclaration()) continue;
       mapper_.remapFunction(function);
@@ -64,11 +65,14 @@ private:
     return StructType::get(type->getContext(), parts, cast<StructType>(type)->isPacked());
   }
 
-  /// A cast from private to generic becomes one from 0 to 0, which is not valid.
+  /// A cast from private to generic becomes one from 0 to 0, which is not valid. Clang spells a
+  /// named space's null pointer as a cast of the generic one, which no initialiser in PTX can be.
   Value* materialize(Value* value) override {
     auto* cast = dyn_cast<AddrSpaceCastOperator>(value);
-    if (!cast || !isa<Constant>(value) ||
-        remapSpace(cast->getSrcAddressSpace()) != remapSpace(cast->getDestAddressSpace()))
+    if (!cast || !isa<Constant>(value)) return nullptr;
+    if (isa<ConstantPointerNull>(value->stripPointerCasts()))
+      return Constant::getNullValue(remapType(value->getType()));
+    if (remapSpace(cast->getSrcAddressSpace()) != remapSpace(cast->getDestAddressSpace()))
       return nullptr;
     return MapValue(cast->getPointerOperand(), values_, flags, this, this);
   }

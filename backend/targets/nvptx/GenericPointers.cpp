@@ -66,7 +66,6 @@ void lowerGenericPointers(Function& function, bool zeroIsReserved) {
       });
 
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    passes::foldNullCasts(instruction);
     if (auto* test = dyn_cast<ICmpInst>(&instruction))
       foldNullTest(*test);
     else if (auto* cast = dyn_cast<AddrSpaceCastInst>(&instruction);
