@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned registersPerBlock = 1 << 16;
 
 /// A shorter program is not worth more threads.
-constexpr size_t longPtx = size_t{128} << 10;
+constexpr size_t longPtx = size_t{32} << 10;
 
 int driverVersion() {
   int version = 0;

@@ -13,6 +13,8 @@ using drivers::Place;
 using drivers::Size3;
 
 constexpr size_t chunkSize = size_t{2} << 20;
+/// A program that reads only this much at a time pins no whole chunk.
+constexpr size_t smallSize = size_t{64} << 10;
 /// Enough to fill PCI Express 5.
 constexpr unsigned mostLanes = 8;
 
@@ -47,7 +49,8 @@ public:
   }
 
   void downloadOne(Gpu& gpu, const Chunk& chunk) {
-    void* bytes = buffers_[0].pinned();
+    void* bytes = volume(chunk.region) <= smallSize ? small_.pinned(smallSize)
+                                                    : buffers_[0].pinned(chunkSize);
     issueCopy(stream_, chunk.in(bytes), chunk.device, chunk.region);
     check(gpu.drain(stream_), copying);
     cpu::copy(chunk.host, chunk.in(bytes), chunk.region, 1);
@@ -84,8 +87,8 @@ private:
     void* bytes = nullptr;
     EventHandle moved = nullptr;
 
-    void* pinned() {
-      if (!bytes) check(api().cuMemHostAlloc(&bytes, chunkSize, 0), "pin host memory");
+    void* pinned(size_t size) {
+      if (!bytes) check(api().cuMemHostAlloc(&bytes, size, 0), "pin host memory");
       return bytes;
     }
   };
@@ -94,13 +97,13 @@ private:
   Buffer& settled(unsigned index) {
     Buffer& buffer = buffers_[index];
     if (!buffer.moved) buffer.moved = Gpu::createEvent(false);
-    buffer.pinned();
+    buffer.pinned(chunkSize);
     check(api().cuEventSynchronize(buffer.moved), copying);
     return buffer;
   }
 
   StreamHandle stream_ = Gpu::createStream();
-  Buffer buffers_[2];
+  Buffer buffers_[2], small_;
 };
 
 /// Each piece of this work is one lane, which takes chunks until none is left.
