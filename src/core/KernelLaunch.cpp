@@ -120,8 +120,9 @@ void KernelLaunch::bindPointer(size_t index, const void* pointer) {
           CL_INVALID_OPERATION,
           "argument {} ({}) of the kernel {} is {} pointer, which the device cannot use", index,
           code_.info->arguments[index].name, name(), allocation ? "an SVM" : "a system");
+  // With its spare byte, so that a pointer to its end is seen to overlap one to its start.
   bind(index, {reinterpret_cast<uint64_t>(pointer),
-               allocation ? allocation->bytes.size() : mostBytesAround(pointer)});
+               allocation ? allocation->bytes.size() + 1 : mostBytesAround(pointer)});
   mayPollHost_ |= !allocation;
   pointers_[index] = std::move(allocation);
 }

@@ -147,6 +147,21 @@ TEST_P(SharedMemory, APointerInMemoryMayLeadIntoAnArgument) {
   EXPECT_EQ(fetch(out, 1), Ints{21});
 }
 
+TEST_P(SharedMemory, ItsEndOverlapsItsStart) {
+  SKIP_UNLESS(has(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER));
+  cl_int* data = share(Ints(512, 1));
+  cl_kernel kernel = makeKernel(R"(
+    kernel void k(global int* begin, global const int* end, int rounds) {
+      int i = get_global_id(0);
+      for (int round = 0; round < rounds; ++round) begin[i] += end[i - 512];
+    })");
+  setPointers(kernel, data, data + 512);
+  const cl_int rounds = 5;
+  CHECK_CL(clSetKernelArg(kernel, 2, sizeof rounds, &rounds));
+  launch(kernel, {512});
+  EXPECT_EQ(fetch(data, 512), Ints(512, 32));
+}
+
 TEST_P(SharedMemory, IsFreedInItsTurnOrByTheApplication) {
   SKIP_UNLESS(has(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER));
   void* pointer = clSVMAlloc(context, 0, 100, 4096);
