@@ -14,20 +14,26 @@ Objects::Objects(const binary::KernelInfo& kernel, const drivers::Launch& launch
     const binary::ArgumentInfo& argument = kernel.arguments[index];
     if (!argument.isMemory() || argument.kind == ArgumentKind::Local) continue;
     const auto bytes = valueAt<abi::MemoryArgument>(&launch.arguments[argument.offset]);
-    if (bytes.size != 0) objects_.push_back({bytes, index, argument.kind == ArgumentKind::Image});
+    const bool isOpaque =
+        argument.kind == ArgumentKind::Image || argument.kind == ArgumentKind::Pipe;
+    if (bytes.size != 0) objects_.push_back({bytes, index, isOpaque});
   }
   std::ranges::sort(objects_, std::greater(), [](auto& each) { return each.bytes.size; });
 }
 
 const Objects::Object* Objects::find(uint64_t address) const {
-  const Object* ending = nullptr;
-  for (const Object& object : objects_) {
-    // An image's address is that of its descriptor.
-    const uint64_t offset = address - object.bytes.address;
-    if (offset < (object.isImage ? 1 : object.bytes.size)) return &object;
-    if (offset == object.bytes.size && !object.isImage && !ending) ending = &object;
-  }
-  return ending;
+  // These go first, since the size of a pointer into shared memory may reach over them.
+  for (const Object& object : objects_)
+    if (object.isOpaque && object.bytes.address == address) return &object;
+  for (const Object& object : objects_)
+    if (!object.isOpaque && address - object.bytes.address < object.bytes.size) return &object;
+  return findEnding(address);
+}
+
+const Objects::Object* Objects::findEnding(uint64_t address) const {
+  for (const Object& object : objects_)
+    if (!object.isOpaque && address - object.bytes.address == object.bytes.size) return &object;
+  return nullptr;
 }
 
 void Objects::bind(Command& command, const std::byte* literal, const uint64_t* localSizes,

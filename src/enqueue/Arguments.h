@@ -14,12 +14,14 @@ public:
     abi::MemoryArgument bytes;
     /// Among that kernel's.
     size_t argument;
-    bool isImage;
+    /// An image or a pipe: a block can capture its address, but none within it.
+    bool isOpaque;
   };
 
   Objects(const binary::KernelInfo& kernel, const drivers::Launch& launch);
 
-  /// The largest that the address lies in or at the end of, or null.
+  /// The image or pipe at this address, or else the largest that it lies in or at the end of, or
+  /// null.
   const Object* find(uint64_t address) const;
 
   /// Whether an index of 32 bits could wrap within one.
@@ -31,6 +33,8 @@ public:
             uint64_t localLimit) const;
 
 private:
+  const Object* findEnding(uint64_t address) const;
+
   /// By falling size.
   std::vector<Object> objects_;
   const bool sharesMemory_;

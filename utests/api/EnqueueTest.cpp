@@ -91,6 +91,23 @@ TEST_P(Enqueue, ABlockCapturesAnyType) {
   EXPECT_EQ(read(out), (Ints{0, 2 * 54321}));
 }
 
+TEST_P(Enqueue, ABlockCapturesAPipeBesideASystemPointer) {
+  // One of them is likely to lie shortly before the pipe.
+  static cl_int early;
+  Ints late(1);
+  cl_mem pipe = make(clCreatePipe, context, 0, 4, 9, nullptr);
+  cl_kernel kernel = kernelOf(R"(
+    kernel void k(write_only pipe int to, global int* a, global int* b) {
+      ENQUEUE(ndrange_1D(1), ^{ *a = *b = get_pipe_max_packets(to); });
+    })",
+                              pipe);
+  CHECK_CL(clSetKernelArgSVMPointer(kernel, 1, &early));
+  CHECK_CL(clSetKernelArgSVMPointer(kernel, 2, late.data()));
+  run(kernel, queue);
+  EXPECT_EQ(early, 9);
+  EXPECT_EQ(late, Ints{9});
+}
+
 TEST_P(Enqueue, ChildrenHaveRangesAndLocalMemory) {
   cl_mem out = upload(Ints(5));
   launch(kernelOf(R"(
