@@ -64,6 +64,10 @@ void Objects::bind(Command& command, const std::byte* literal, const uint64_t* l
     abi::MemoryArgument object{pointer, 0};
     if (const Object* known = find(pointer)) {
       object = known->bytes;
+      // Where one buffer ends and another begins, the pointer may be meant for either.
+      if (const Object* ending = findEnding(pointer);
+          ending && ending->bytes.address != object.address)
+        command.hidesOverlaps = true;
     } else if (pointer != 0) {
       object.size = mostBytesAround(reinterpret_cast<const void*>(pointer));
       command.hidesOverlaps = true;

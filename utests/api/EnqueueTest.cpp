@@ -108,6 +108,26 @@ TEST_P(Enqueue, ABlockCapturesAPipeBesideASystemPointer) {
   EXPECT_EQ(late, Ints{9});
 }
 
+TEST_P(Enqueue, ACapturedEndMayBeTheNextBuffersStart) {
+  cl_mem whole = upload(Ints(1024, 1));
+  auto half = [&](size_t origin) {
+    const cl_buffer_region region{origin, 2048};
+    return make(clCreateSubBuffer, whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  };
+  cl_mem first = half(0), second = half(2048);
+  launch(kernelOf(R"(
+    kernel void k(global int* first, global int* second, int rounds) {
+      global const int* end = first + 512;
+      ENQUEUE(ndrange_1D(512), ^{
+        int i = get_global_id(0);
+        for (int round = 0; round < rounds; ++round) first[i] += end[i - 512];
+      });
+    })",
+                  first, second, 5),
+         {1});
+  EXPECT_EQ(read(first), Ints(512, 32));
+}
+
 TEST_P(Enqueue, ChildrenHaveRangesAndLocalMemory) {
   cl_mem out = upload(Ints(5));
   launch(kernelOf(R"(
