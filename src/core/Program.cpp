@@ -119,15 +119,20 @@ bool Program::run(Devices devices, BuildStep kind, const std::string& options, c
   begin(devices);
   try {
     bool succeeded = true;
-    // Parts of one device share its code, and so its program-scope variables.
-    std::map<const Device*, Build> byRoot;
+    // Parts of one device share its code, unless that has variables: each device has its own.
+    std::map<const Device*, Build> byDevice;
+    std::map<const Device*, const Build*> sharedByRoot;
     for (const Ref<Device>& device : devices) {
-      auto [entry, isNew] = byRoot.try_emplace(&device->root());
-      if (isNew) entry->second = runFor(*device, kind, options, step);
-      succeeded &= entry->second.status == CL_BUILD_SUCCESS;
+      auto [entry, isNew] = byDevice.try_emplace(device.get());
+      if (!isNew) continue;
+      Build& own = entry->second;
+      const Build*& shared = sharedByRoot[&device->root()];
+      own = shared ? *shared : runFor(*device, kind, options, step);
+      if (!own.executable || own.binary->info().globalVariableSize == 0) shared = &own;
+      succeeded &= own.status == CL_BUILD_SUCCESS;
     }
     std::lock_guard lock(mutex_);
-    for (const Ref<Device>& device : devices) finish(*device, byRoot[&device->root()]);
+    for (const Ref<Device>& device : devices) finish(*device, byDevice[device.get()]);
     return succeeded;
   } catch (const std::exception& error) {
     // Applications show the log after any failure.

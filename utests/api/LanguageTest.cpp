@@ -126,6 +126,27 @@ TEST_P(Language, VariablesStartAsNullOrAsAddresses) {
   EXPECT_EQ(read(out), (Ints{1, 1, 8, 6}));
 }
 
+TEST_P(Language, EachSubDeviceHasItsOwnVariables) {
+  const auto count = info<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+  SKIP_UNLESS(count >= 2);
+  const cl_device_partition_property singly[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  std::vector<cl_device_id> parts(count);
+  CHECK_CL(clCreateSubDevices(device, singly, count, parts.data(), nullptr));
+  for (cl_device_id part : parts) own(part);
+
+  Session both;
+  both.open({parts[0], parts[1]});
+  cl_mem out = both.upload(Ints{0});
+  cl_kernel kernel =
+      makeKernel3(both, "int calls; kernel void k(global int* out) { *out = ++calls; }", out);
+  for (int expected : {1, 2})
+    for (cl_device_id part : {parts[0], parts[1]}) {
+      both.queue = both.make(clCreateCommandQueue, both.context, part, 0);
+      both.launch(kernel, {1});
+      EXPECT_EQ(both.read(out), Ints{expected});
+    }
+}
+
 TEST_P(Language, AtomicsOfEveryTypeWorkAtEveryOrder) {
   SKIP_UNLESS(hasFeature(device, "__opencl_c_atomic_order_seq_cst"));
   cl_mem words = upload(Ints(8)), longs = upload(std::vector<cl_long>(2));
