@@ -49,9 +49,10 @@ public:
 private:
   bool isBrief() const override;
   void run() override;
+  void dropResources() override { to_.shared = from_.shared = nullptr; }
 
-  const Window to_;
-  const Window from_;
+  Window to_;
+  Window from_;
 };
 
 class Fill final : public Transfer {
@@ -64,8 +65,9 @@ public:
 private:
   bool isBrief() const override;
   void run() override;
+  void dropResources() override { to_.shared = nullptr; }
 
-  const Window to_;
+  Window to_;
   const size_t patternSize_;
   std::byte pattern_[longestPattern];
 };

@@ -179,6 +179,23 @@ TEST_P(SharedMemory, IsFreedInItsTurnOrByTheApplication) {
   EXPECT_THAT(lastError(), testing::HasSubstr("has been freed"));
 }
 
+TEST_P(SharedMemory, IsNotKeptByTheEventsOfFinishedCommands) {
+  SKIP_UNLESS(has(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM));
+  // Too large to be kept for reuse.
+  constexpr size_t size = size_t{64} << 20;
+  void* pointer = clSVMAlloc(context, 0, size, 4096);
+  ASSERT_NE(pointer, nullptr);
+  cl_int value = 7;
+  cl_event events[3] = {};
+  CHECK_CL(clEnqueueSVMMemFill(queue, pointer, &value, 4, 4, 0, nullptr, &events[0]));
+  CHECK_CL(clEnqueueSVMMemcpy(queue, CL_TRUE, pointer, &value, 4, 0, nullptr, &events[1]));
+  CHECK_CL(clEnqueueSVMMemcpy(queue, CL_TRUE, &value, pointer, 4, 0, nullptr, &events[2]));
+  for (cl_event event : events) own(event);
+  EXPECT_EQ(msync(pointer, size, MS_ASYNC), 0);
+  clSVMFree(context, pointer);
+  EXPECT_EQ(msync(pointer, size, MS_ASYNC), -1);
+}
+
 TEST_P(SharedMemory, RefusesWhatDoesNotFit) {
   SKIP_UNLESS(has(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER));
   EXPECT_EQ(clSVMAlloc(context, 0, 0, 0), nullptr);
