@@ -167,6 +167,22 @@ TEST_P(SubGroups, StayTogetherInCodeThatWouldRunAsScalars) {
                {2, 20}, {1, 20});
 }
 
+TEST_P(SubGroups, KeepTheirIdsAndPrivateArraysInScalarCode) {
+  expectToPass(R"(KERNEL {
+    uint kept[200];
+    kept[SIZE] = get_sub_group_id(), kept[SIZE / 3] = 1;
+    global uint16* wide = (global uint16*)failed;
+    uint16 v = SIZE > 200 ? wide[ID] : (uint16)(ID);
+    uint16 w = v + 1, x = v + 2, y = v + 3, z = v * v, u = w * w;
+    for (int i = 0; i < SIZE; ++i) {
+      v = v * w + (v >> 3), w = w * x ^ y, x = x * y + z;
+      y = y * v ^ u, z = z * x + w, u = u * y + v;
+    }
+    uint16 sum = v + w + x + y + z + u;
+    CHECK(kept[SIZE] + sum.s0 - sum.sf == ID / WIDTH);
+  })");
+}
+
 TEST_P(SubGroups, MayWaitForEachOther) {
   expectToPass(R"(KERNEL {
     int kept[5];

@@ -105,7 +105,8 @@ Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& opti
   return copyOf(region);
 }
 
-/// What suits only code that runs one work-item at a time. Returns whether it vectorised a loop.
+} // namespace
+
 bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
   for (Instruction& call : make_early_inc_range(instructions(region)))
     if (auto marker = vectorizer::markerOf(&call)) {
@@ -119,8 +120,6 @@ bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
   optimizer.run(region, "loop(indvars),loop-load-elim");
   return vectorized;
 }
-
-} // namespace
 
 bool canTraceAddresses(Function& region, unsigned space) {
   bool traced = none_of(instructions(region), callsWithPointers) && !hasSubGroupBarriers(region);

@@ -154,6 +154,7 @@ RegionCode compileForSubGroups(Function& region, passes::Optimizer& optimizer,
   if (obstacle) code = {.scalar = &region, .obstacle = *obstacle};
   if (obstacle && !waits) {
     passes::lowerSubGroupIds(region);
+    code.hasVectorLoops = optimizeAlone(region, optimizer);
     return code;
   }
   code.isForFirstSubGroup = !waits && isForFirstSubGroup(region, storage);
