@@ -205,6 +205,25 @@ TEST_P(SubGroups, MayWaitForEachOther) {
   })");
 }
 
+TEST_P(SubGroups, KeepWhatTheyReadInTheirTurnOverABarrier) {
+  expectToPass(R"(KERNEL {
+    local atomic_uint turn;
+    local int total;
+    if (ID == 0) atomic_init(&turn, 0), total = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    while (atomic_load_explicit(&turn, memory_order_acquire, memory_scope_work_group) !=
+           get_sub_group_id()) {}
+    int before = total;
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    if (LANE == 0) {
+      total = before + LANES;
+      atomic_fetch_add_explicit(&turn, 1, memory_order_release, memory_scope_work_group);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    CHECK(before == FIRST);
+  })");
+}
+
 TEST_P(SubGroups, CollectivesFollowOneAnotherWithoutABarrier) {
   expectToPass(R"(KERNEL {
     int x = valueOf(ID);

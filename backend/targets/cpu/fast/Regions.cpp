@@ -3,6 +3,7 @@
 #include "passes/Primitives.h"
 #include "targets/cpu/fast/LiveValues.h"
 #include "vectorizer/Markers.h"
+#include "vectorizer/analysis/SpinLocks.h"
 #include "vectorizer/transform/Prepare.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -15,6 +16,31 @@ namespace {
 
 bool isBarrier(const Instruction& instruction) {
   return passes::primitiveOf(&instruction) == passes::Primitive::Barrier;
+}
+
+/// Between two barriers, one address holds one value for the whole group, unless work-items wait
+/// for each other: under a lock each finds what the last has left. Such loads become volatile, so
+/// that each work-item keeps its own value over the next barrier.
+void separateGuardedLoads(Function& kernel) {
+  vectorizer::BlockOrder order(kernel);
+  SetVector<BasicBlock*> blocks;
+  for (const Loop* loop : order.loops().getLoopsInPreorder())
+    if (vectorizer::findSpinLock(*loop) &&
+        none_of(loop->blocks(), [](BasicBlock* block) { return any_of(*block, isBarrier); }))
+      blocks.insert(loop->getHeader());
+  if (blocks.empty()) return;
+
+  vectorizer::Shapes shapes(order, vectorizer::Axis::group());
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    BasicBlock* block = blocks[i];
+    BasicBlock::iterator barrier = find_if(*block, isBarrier);
+    if (barrier == block->end()) blocks.insert_range(successors(block));
+    for (Instruction& instruction : make_range(block->begin(), barrier))
+      if (auto* load = dyn_cast<LoadInst>(&instruction);
+          load && shapes.isUniform(load) && load->getPointerAddressSpace() != passes::Private &&
+          load->getPointerAddressSpace() != passes::Constant)
+        load->setVolatile(true);
+  }
 }
 
 /// What follows a barrier under a condition belongs to the regions before and after it, so a row of
@@ -130,6 +156,7 @@ Regions splitAtBarriers(Function& kernel, Storage& storage, passes::Optimizer& o
   vectorizer::prepare(kernel, optimizer);
   if (!hasBarriers(kernel)) return {{{&kernel, {}, true}}};
 
+  separateGuardedLoads(kernel);
   limitCopying(kernel);
   SmallVector<BasicBlock*> starts{&kernel.getEntryBlock()};
   for (Instruction* barrier :
