@@ -1,5 +1,6 @@
 #include "frontend/WholeProgram.h"
 
+#include "passes/CallGraph.h"
 #include "passes/Imports.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
@@ -31,16 +32,6 @@ void reportUndefined(const GlobalValue& value) {
   if (const auto* use = dyn_cast<Instruction>(value.user_back()))
     message += "; '" + nameOf(*use->getFunction()) + "' uses it";
   value.getContext().emitError(message);
-}
-
-SetVector<const Function*> functionsReaching(const Module& module, Primitive primitive) {
-  SetVector<const Function*> found;
-  for (const Function& function : module)
-    if (passes::primitiveOf(function) == primitive) found.insert(&function);
-  for (size_t i = 0; i < found.size(); ++i)
-    for (const User* user : found[i]->users())
-      if (const auto* call = dyn_cast<CallBase>(user)) found.insert(call->getFunction());
-  return found;
 }
 
 } // namespace
@@ -97,8 +88,11 @@ void checkProgram(Module& module) {
 }
 
 void findKernelNeeds(Module& module, std::vector<binary::KernelInfo>& kernels) {
-  const SetVector<const Function*> printing = functionsReaching(module, Primitive::PrintfBuffer);
-  const SetVector<const Function*> enqueuing = functionsReaching(module, Primitive::Enqueuer);
+  auto reaching = [&](Primitive wanted) {
+    return passes::functionsReaching(module, [&](Primitive each) { return each == wanted; });
+  };
+  const SetVector<Function*> printing = reaching(Primitive::PrintfBuffer);
+  const SetVector<Function*> enqueuing = reaching(Primitive::Enqueuer);
   bool anyBlockPrints = false;
   for (auto [function, kernel] : zip_equal(passes::kernelsOf(module), kernels)) {
     kernel.prints = printing.contains(function);

@@ -1,6 +1,6 @@
 #include "passes/Convergence.h"
 
-#include "passes/Debuggable.h"
+#include "passes/CallGraph.h"
 #include "passes/Demote.h"
 #include "passes/Primitives.h"
 
@@ -14,17 +14,6 @@ using namespace llvm;
 
 namespace cruller::passes {
 namespace {
-
-/// The meeting primitives, and all functions that lead to them.
-SetVector<Function*> meetingFunctions(Module& module) {
-  SetVector<Function*> found;
-  for (Function& function : module)
-    if (isMeeting(primitiveOf(function))) found.insert(&function);
-  for (size_t i = 0; i < found.size(); ++i)
-    for (User* user : found[i]->users())
-      if (auto* call = dyn_cast<CallInst>(user)) found.insert(call->getFunction());
-  return found;
-}
 
 /// Only the library's functions do, and their loops are uniform.
 bool callsMeetingItself(Function& function) {
@@ -156,7 +145,7 @@ SmallVector<BasicBlock*> lockstepOrder(Function& function) {
 
 /// Numbers the meetings as if all calls had been inlined.
 struct Numbering {
-  explicit Numbering(Module& module) : meeting(meetingFunctions(module)) {}
+  explicit Numbering(Module& module) : meeting(functionsReaching(module, isMeeting)) {}
 
   uint64_t countIn(Function& function) {
     if (function.isDeclaration()) return 1;
@@ -179,7 +168,7 @@ struct Numbering {
 } // namespace
 
 void keepLoopsConverged(Module& module) {
-  const SetVector<Function*> meeting = meetingFunctions(module);
+  const SetVector<Function*> meeting = functionsReaching(module, isMeeting);
   for (Function* function : meeting)
     if (!function->isDeclaration() && !callsMeetingItself(*function))
       keepLoopsConverged(*function, meeting);

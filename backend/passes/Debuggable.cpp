@@ -1,7 +1,5 @@
 #include "passes/Debuggable.h"
 
-#include "passes/Primitives.h"
-
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -19,30 +17,6 @@ DIExpression* withoutAddressSpace(DIExpression* expression) {
 }
 
 } // namespace
-
-Function* calleeOf(Instruction& instruction) {
-  auto* call = dyn_cast<CallInst>(&instruction);
-  return call ? call->getCalledFunction() : nullptr;
-}
-
-SetVector<Function*> reachableFrom(Function& root) {
-  SetVector<Function*> found;
-  found.insert(&root);
-  for (size_t i = 0; i < found.size(); ++i)
-    for (Instruction& instruction : instructions(*found[i]))
-      if (Function* callee = calleeOf(instruction)) found.insert(callee);
-  return found;
-}
-
-bool reachesBarrier(Function& function) {
-  return any_of(reachableFrom(function),
-                [](const Function* callee) { return primitiveOf(*callee) == Primitive::Barrier; });
-}
-
-bool reachesMeeting(Function& function) {
-  return any_of(reachableFrom(function),
-                [](const Function* callee) { return isMeeting(primitiveOf(*callee)); });
-}
 
 void inlineBuiltins(Module& module) {
   constexpr unsigned shortBuiltin = 32;

@@ -1,19 +1,11 @@
 // What the plain form needs on every target. A function is the user's if it has debug information.
 #pragma once
 
-#include <llvm/ADT/SetVector.h>
+#include "passes/CallGraph.h"
+
 #include <llvm/IR/Module.h>
 
 namespace cruller::passes {
-
-/// Null unless this is a direct call.
-llvm::Function* calleeOf(llvm::Instruction& instruction);
-
-/// The function itself, and all that it may call.
-llvm::SetVector<llvm::Function*> reachableFrom(llvm::Function& root);
-
-bool reachesBarrier(llvm::Function& function);
-bool reachesMeeting(llvm::Function& function);
 
 /// Built-ins have no debug information. Inlined, they take the line of their call: so a fault, a
 /// watchpoint or a barrier inside one shows in the user's frame. Long arithmetic stays a call.

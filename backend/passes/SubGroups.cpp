@@ -2,8 +2,8 @@
 
 #include "binary/SubGroups.h"
 #include "cruller/Launch.h"
+#include "passes/CallGraph.h"
 #include "passes/Convergence.h"
-#include "passes/Debuggable.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 

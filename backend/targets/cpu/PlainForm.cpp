@@ -1,6 +1,7 @@
 #include "targets/cpu/PlainForm.h"
 
 #include "cruller/PlainForm.h"
+#include "passes/CallGraph.h"
 #include "passes/Debuggable.h"
 #include "passes/GuardDivision.h"
 #include "passes/Primitives.h"
