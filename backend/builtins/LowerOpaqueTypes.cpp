@@ -1,5 +1,6 @@
 #include "builtins/LowerOpaqueTypes.h"
 
+#include "builtins/ReplaceCalls.h"
 #include "passes/Primitives.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -76,13 +77,11 @@ void changeSignature(Function& old, FunctionType* type) {
 void lowerSamplerConstants(Module& module) {
   Function* translate = module.getFunction("__translate_sampler_initializer");
   if (!translate) return;
-  for (User* user : make_early_inc_range(translate->users())) {
-    auto* call = cast<CallInst>(user);
-    IRBuilder<> builder(call);
-    Value* flags = builder.CreateZExt(call->getArgOperand(0), builder.getInt64Ty());
-    call->replaceAllUsesWith(builder.CreateBitOrPointerCast(flags, call->getType()));
-    call->eraseFromParent();
-  }
+  replaceCalls(*translate, [](CallInst& call) {
+    IRBuilder<> builder(&call);
+    Value* flags = builder.CreateZExt(call.getArgOperand(0), builder.getInt64Ty());
+    return builder.CreateBitOrPointerCast(flags, call.getType());
+  });
   translate->eraseFromParent();
 }
 

@@ -5,7 +5,7 @@
 #include "passes/CallGraph.h"
 #include "passes/Convergence.h"
 #include "passes/Kernels.h"
-#include "passes/Primitives.h"
+#include "passes/ReplacePrimitives.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -101,8 +101,8 @@ Value* emitLocalLinearId(IRBuilderBase& builder) {
 }
 
 void lowerSubGroupSize(Function& function) {
-  for (Instruction& call : make_early_inc_range(instructions(function))) {
-    if (primitiveOf(&call) != Primitive::SubGroupSize) continue;
+  replacePrimitives(function, [](Instruction& call, Primitive called) -> Value* {
+    if (called != Primitive::SubGroupSize) return nullptr;
     IRBuilder<> builder(&call);
     auto narrow = [&](Primitive primitive, unsigned dimension = 0) {
       return builder.CreateTrunc(emit(builder, primitive, dimension), call.getType());
@@ -111,23 +111,20 @@ void lowerSubGroupSize(Function& function) {
     for (unsigned dimension : {1, 2})
       items = builder.CreateMul(items, narrow(Primitive::LocalSize, dimension));
     Value* left = builder.CreateSub(items, builder.CreateMul(narrow(Primitive::SubGroupId), most));
-    call.replaceAllUsesWith(builder.CreateBinaryIntrinsic(Intrinsic::umin, most, left));
-    call.eraseFromParent();
-  }
+    return builder.CreateBinaryIntrinsic(Intrinsic::umin, most, left);
+  });
 }
 
 void lowerSubGroupIds(Function& function) {
   lowerSubGroupSize(function);
-  for (Instruction& call : make_early_inc_range(instructions(function))) {
-    std::optional<Primitive> primitive = primitiveOf(&call);
-    if (primitive != Primitive::SubGroupId && primitive != Primitive::SubGroupLocalId) continue;
+  replacePrimitives(function, [](Instruction& call, Primitive called) -> Value* {
+    if (called != Primitive::SubGroupId && called != Primitive::SubGroupLocalId) return nullptr;
     IRBuilder<> builder(&call);
     Value* id = emitLocalLinearId(builder);
     Value* size = builder.CreateZExt(emit(builder, Primitive::MaxSubGroupSize), id->getType());
-    call.replaceAllUsesWith(primitive == Primitive::SubGroupId ? builder.CreateUDiv(id, size)
-                                                               : builder.CreateURem(id, size));
-    call.eraseFromParent();
-  }
+    return called == Primitive::SubGroupId ? builder.CreateUDiv(id, size)
+                                           : builder.CreateURem(id, size);
+  });
 }
 
 } // namespace cruller::passes

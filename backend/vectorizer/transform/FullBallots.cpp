@@ -1,6 +1,6 @@
 #include "vectorizer/transform/FullBallots.h"
 
-#include "passes/Primitives.h"
+#include "passes/ReplacePrimitives.h"
 #include "passes/Simplify.h"
 #include "vectorizer/analysis/Shapes.h"
 #include "vectorizer/transform/Prepare.h"
@@ -25,12 +25,11 @@ bool asksForActiveLanes(const Instruction& call) {
 
 void foldFullBallots(Function& function, passes::Optimizer& optimizer, unsigned subGroupSize) {
   bool askedForSize = false;
-  for (Instruction& call : make_early_inc_range(instructions(function)))
-    if (passes::primitiveOf(&call) == Primitive::SubGroupSize) {
-      call.replaceAllUsesWith(ConstantInt::get(call.getType(), subGroupSize));
-      call.eraseFromParent();
-      askedForSize = true;
-    }
+  passes::replacePrimitives(function, [&](Instruction& call, Primitive called) -> Value* {
+    if (called != Primitive::SubGroupSize) return nullptr;
+    askedForSize = true;
+    return ConstantInt::get(call.getType(), subGroupSize);
+  });
   if (askedForSize) {
     optimizer.run(function, "instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify");
     passes::unrollShortLoops(function, optimizer);

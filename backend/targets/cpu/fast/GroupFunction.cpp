@@ -1,7 +1,7 @@
 #include "targets/cpu/fast/GroupFunction.h"
 
 #include "cruller/Launch.h"
-#include "passes/Primitives.h"
+#include "passes/ReplacePrimitives.h"
 #include "vectorizer/transform/OutlineLoops.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -37,6 +37,8 @@ public:
     b.CreateRetVoid();
     inlineRegions();
     lowerPrimitives();
+    for (Instruction& instruction : make_early_inc_range(instructions(function)))
+      lowerIfLocalAtomic(instruction);
   }
 
 private:
@@ -395,21 +397,11 @@ private:
   }
 
   void lowerPrimitives() {
-    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-      b.SetInsertPoint(&instruction);
-      Value* value = nullptr;
-      if (auto primitive = passes::primitiveOf(&instruction)) {
-        bool hasDimension = !cast<CallInst>(instruction).arg_empty();
-        value = b.CreateLoad(
-            instruction.getType(),
-            variableFor(*primitive, hasDimension ? passes::dimensionOf(&instruction) : 0));
-      } else {
-        lowerIfLocalAtomic(instruction);
-        continue;
-      }
-      instruction.replaceAllUsesWith(value);
-      instruction.eraseFromParent();
-    }
+    passes::replacePrimitives(function, [&](Instruction& use, Primitive primitive) -> Value* {
+      b.SetInsertPoint(&use);
+      const unsigned dimension = cast<CallInst>(use).arg_empty() ? 0 : passes::dimensionOf(&use);
+      return b.CreateLoad(use.getType(), variableFor(primitive, dimension));
+    });
   }
 
   /// One thread runs the whole group, so its local memory needs no lock.

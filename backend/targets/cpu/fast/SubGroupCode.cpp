@@ -1,5 +1,6 @@
 #include "targets/cpu/fast/SubGroupCode.h"
 
+#include "passes/ReplacePrimitives.h"
 #include "passes/SubGroups.h"
 #include "targets/cpu/fast/Resumable.h"
 #include "vectorizer/Markers.h"
@@ -22,23 +23,13 @@ bool isMeeting(const Instruction& instruction) {
   return passes::isMeeting(passes::primitiveOf(&instruction));
 }
 
-/// Where `replacement` returns a value, that takes the call's place.
-void replaceCalls(Function& function, function_ref<Value*(Instruction&, Primitive)> replacement) {
-  for (Instruction* call : to_vector(make_pointer_range(instructions(function))))
-    if (std::optional<Primitive> primitive = passes::primitiveOf(call))
-      if (Value* value = replacement(*call, *primitive)) {
-        call->replaceAllUsesWith(value);
-        call->eraseFromParent();
-      }
-}
-
 /// For sub-groups that lie within rows. The difference of two strided ids is seen to be uniform.
 void deriveSubGroupId(Function& region, unsigned size, passes::Optimizer& optimizer) {
   IRBuilder<> builder(&region.getEntryBlock().front());
   Value* linear = passes::emitLocalLinearId(builder);
   Value* first = builder.CreateNUWSub(linear, emit(builder, Primitive::SubGroupLocalId));
   Value* id = builder.CreateLShr(first, Log2_32(size), "sub.group", /*isExact=*/true);
-  replaceCalls(region, [&](Instruction&, Primitive primitive) {
+  passes::replacePrimitives(region, [&](Instruction&, Primitive primitive) {
     return primitive == Primitive::SubGroupId ? id : nullptr;
   });
   optimizer.run(region, "early-cse");
@@ -62,7 +53,7 @@ void deriveLocalIds(Function& region, const Storage& storage) {
     start = builder.CreateAdd(start, emit(builder, Primitive::GlobalOffset, d));
     global[d] = builder.CreateAdd(start, local[d]);
   }
-  replaceCalls(region, [&](Instruction& call, Primitive primitive) -> Value* {
+  passes::replacePrimitives(region, [&](Instruction& call, Primitive primitive) -> Value* {
     if (primitive != Primitive::LocalId && primitive != Primitive::GlobalId) return nullptr;
     return (primitive == Primitive::LocalId ? local : global)[passes::dimensionOf(&call)];
   });
