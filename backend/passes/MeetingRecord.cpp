@@ -1,6 +1,7 @@
 #include "passes/MeetingRecord.h"
 
 #include "cruller/Meeting.h"
+#include "passes/Fields.h"
 #include "passes/Primitives.h"
 
 using namespace llvm;
@@ -12,7 +13,7 @@ using abi::Meeting;
 void storeMeeting(IRBuilderBase& builder, CallInst& call, Value* record) {
   auto store = [&](size_t offset, Value* value) {
     builder.CreateStore(builder.CreateZExt(value, builder.getInt64Ty()),
-                        builder.CreatePtrAdd(record, builder.getInt64(offset)));
+                        fieldAt(builder, record, offset));
   };
   const bool shuffles = isShuffle(primitiveOf(&call)), hasResult = !call.getType()->isVoidTy();
   const Meeting::Kind kind = shuffles    ? Meeting::Kind::Shuffle
@@ -25,8 +26,7 @@ void storeMeeting(IRBuilderBase& builder, CallInst& call, Value* record) {
 }
 
 Value* loadMeetingResult(IRBuilderBase& builder, CallInst& call, Value* record) {
-  return builder.CreateLoad(
-      call.getType(), builder.CreatePtrAdd(record, builder.getInt64(offsetof(Meeting, value))));
+  return loadField(builder, call.getType(), record, offsetof(Meeting, value));
 }
 
 } // namespace cruller::passes

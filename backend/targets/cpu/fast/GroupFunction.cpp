@@ -1,6 +1,7 @@
 #include "targets/cpu/fast/GroupFunction.h"
 
 #include "cruller/Launch.h"
+#include "passes/Fields.h"
 #include "passes/ReplacePrimitives.h"
 #include "vectorizer/transform/OutlineLoops.h"
 
@@ -450,10 +451,9 @@ Function& buildGroupFunction(KernelPlan& plan, const Twine& name) {
 Value* launchVolume(IRBuilder<>& builder, size_t offset) {
   Value* launch = builder.GetInsertBlock()->getParent()->getArg(0);
   Value* volume = builder.getInt64(1);
-  for (unsigned d : seq(3u)) {
-    Value* field = builder.CreatePtrAdd(launch, builder.getInt64(offset + 8 * d));
-    volume = builder.CreateMul(volume, builder.CreateLoad(builder.getInt64Ty(), field));
-  }
+  for (unsigned d : seq(3u))
+    volume = builder.CreateMul(
+        volume, passes::loadField(builder, builder.getInt64Ty(), launch, offset + 8 * d));
   return volume;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cruller/PlainForm.h"
 #include "passes/Convergence.h"
+#include "passes/Fields.h"
 #include "passes/MeetingRecord.h"
 #include "passes/SubGroups.h"
 
@@ -21,11 +22,8 @@ namespace {
 using abi::Launch;
 using abi::PlainState;
 using abi::WorkItem;
+using passes::loadField;
 using passes::Primitive;
-
-Value* field(IRBuilderBase& builder, Type* type, Value* record, size_t offset) {
-  return builder.CreateLoad(type, builder.CreateConstGEP1_64(builder.getInt8Ty(), record, offset));
-}
 
 /// Whether a loop around this instruction could wait for another work-item.
 bool mayPoll(const Instruction& instruction) {
@@ -57,12 +55,12 @@ Constant* PlainPrimitives::text(StringRef text) {
 }
 
 Value* PlainPrimitives::statePointer(IRBuilderBase& builder, size_t offset) {
-  return field(builder, pointer_, builder.CreateLoad(pointer_, &state_), offset);
+  return loadField(builder, pointer_, builder.CreateLoad(pointer_, &state_), offset);
 }
 
 Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsigned dimension) {
   auto element = [&](Value* record, size_t offset) {
-    return field(builder, builder.getInt64Ty(), record, offset + dimension * sizeof(uint64_t));
+    return loadField(builder, builder.getInt64Ty(), record, offset + dimension * sizeof(uint64_t));
   };
   auto state = [&] { return builder.CreateLoad(pointer_, &state_); };
   auto item = [&] { return statePointer(builder, offsetof(PlainState, running)); };
@@ -78,26 +76,28 @@ Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsig
   case Primitive::EnqueuedLocalSize: return element(launch(), offsetof(Launch, localSize));
   case Primitive::GroupCount: return element(launch(), offsetof(Launch, groupCount));
   case Primitive::WorkDim:
-    return field(builder, builder.getInt32Ty(), launch(), offsetof(Launch, workDim));
+    return loadField(builder, builder.getInt32Ty(), launch(), offsetof(Launch, workDim));
   case Primitive::PrintfBuffer:
-    return field(builder, builder.getPtrTy(passes::Global), launch(),
-                 offsetof(Launch, printfBuffer));
+    return loadField(builder, builder.getPtrTy(passes::Global), launch(),
+                     offsetof(Launch, printfBuffer));
   case Primitive::Enqueuer:
-    return field(builder, builder.getPtrTy(passes::Global), launch(), offsetof(Launch, enqueuer));
+    return loadField(builder, builder.getPtrTy(passes::Global), launch(),
+                     offsetof(Launch, enqueuer));
   case Primitive::LocalMemory:
-    return field(builder, builder.getPtrTy(passes::Local), state(),
-                 offsetof(PlainState, localMemory));
+    return loadField(builder, builder.getPtrTy(passes::Local), state(),
+                     offsetof(PlainState, localMemory));
   case Primitive::MaxSubGroupSize:
-    return field(builder, builder.getInt32Ty(), statePointer(builder, offsetof(PlainState, kernel)),
-                 offsetof(abi::PlainKernel, subGroupSize));
+    return loadField(builder, builder.getInt32Ty(),
+                     statePointer(builder, offsetof(PlainState, kernel)),
+                     offsetof(abi::PlainKernel, subGroupSize));
   default: break;
   }
   llvm_unreachable("a primitive without a value");
 }
 
 Value* PlainPrimitives::argumentBlock(IRBuilderBase& builder) {
-  return field(builder, pointer_, statePointer(builder, offsetof(PlainState, launch)),
-               offsetof(Launch, arguments));
+  return loadField(builder, pointer_, statePointer(builder, offsetof(PlainState, launch)),
+                   offsetof(Launch, arguments));
 }
 
 void PlainPrimitives::callDriver(IRBuilderBase& builder, size_t offset, Value* site) {

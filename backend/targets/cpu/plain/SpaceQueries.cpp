@@ -1,6 +1,7 @@
 #include "targets/cpu/plain/SpaceQueries.h"
 
 #include "cruller/PlainForm.h"
+#include "passes/Fields.h"
 #include "passes/Spaces.h"
 
 using namespace llvm;
@@ -9,14 +10,11 @@ namespace cruller::cpu {
 namespace {
 
 using abi::PlainState;
-
-Value* field(IRBuilderBase& builder, Type* type, Value* record, size_t offset) {
-  return builder.CreateLoad(type, builder.CreatePtrAdd(record, builder.getInt64(offset)));
-}
+using passes::loadField;
 
 /// Private memory is the block that the work-item's stack lies in.
 Value* isPrivate(IRBuilderBase& builder, Value* pointer, Value* state) {
-  Value* mask = field(builder, builder.getInt64Ty(), state, offsetof(PlainState, stackMask));
+  Value* mask = loadField(builder, builder.getInt64Ty(), state, offsetof(PlainState, stackMask));
   Value* stack = builder.CreatePtrToInt(builder.CreateStackSave(), builder.getInt64Ty());
   return passes::liesWithin(builder, pointer, builder.CreateAnd(stack, builder.CreateNot(mask)),
                             mask);
@@ -24,11 +22,11 @@ Value* isPrivate(IRBuilderBase& builder, Value* pointer, Value* state) {
 
 /// `local` arguments lie in the driver's block, and `local` variables in the program's data.
 Value* isLocal(IRBuilderBase& builder, Value* pointer, Value* state) {
-  Value* launch = field(builder, builder.getPtrTy(), state, offsetof(PlainState, launch));
-  Value* start = field(builder, builder.getPtrTy(), state, offsetof(PlainState, localMemory));
+  Value* launch = loadField(builder, builder.getPtrTy(), state, offsetof(PlainState, launch));
+  Value* start = loadField(builder, builder.getPtrTy(), state, offsetof(PlainState, localMemory));
   Value* found = passes::liesWithin(
       builder, pointer, start,
-      field(builder, builder.getInt64Ty(), launch, offsetof(abi::Launch, localMemorySize)));
+      loadField(builder, builder.getInt64Ty(), launch, offsetof(abi::Launch, localMemorySize)));
   for (GlobalVariable& variable : builder.GetInsertBlock()->getModule()->globals()) {
     if (variable.getAddressSpace() != passes::Local) continue;
     const uint64_t size = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
