@@ -1,4 +1,4 @@
 # Debian's libelf.a cannot go into a shared library.
-cruller_component(binary Binary.cpp BuildOptions.cpp Encoding.cpp PrintfFormat.cpp Request.cpp
+cruller_component(binary Binary.cpp BuildOptions.cpp Encoding.cpp PrintfFormat.cpp Profiles.cpp
                   Target.cpp
                   USES elf :libxxhash.a)

@@ -14,6 +14,7 @@ cruller_runtime_component(
   ImageCommands.cpp
   Info.cpp
   Kernel.cpp
+  KernelArguments.cpp
   KernelCommands.cpp
   Memory.cpp
   Pipe.cpp

@@ -17,8 +17,8 @@ using drivers::Capabilities;
 
 namespace {
 
-/// The optional features that no device has yet.
-void writeAbsent(InfoWriter& out, cl_device_info name) {
+/// No device has any.
+void writeBuiltInKernels(InfoWriter& out, cl_device_info name) {
   switch (name) {
   case CL_DEVICE_BUILT_IN_KERNELS: return out.write("");
   case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return out.writeList<cl_name_version>({});
@@ -30,7 +30,7 @@ void writeAbsent(InfoWriter& out, cl_device_info name) {
 void writeIdentity(InfoWriter& out, const Capabilities& device, cl_device_info name) {
   if (name == CL_DEVICE_PCI_BUS_INFO_KHR && device.pciAddress)
     return out.writeList<cl_uint>(*device.pciAddress);
-  if (!device.uuid) return writeAbsent(out, name);
+  if (!device.uuid) return writeBuiltInKernels(out, name);
   switch (name) {
   case CL_DEVICE_UUID_KHR: return out.writeList<cl_uchar>(*device.uuid);
   case CL_DRIVER_UUID_KHR:
@@ -39,7 +39,7 @@ void writeIdentity(InfoWriter& out, const Capabilities& device, cl_device_info n
   case CL_DEVICE_LUID_VALID_KHR: return out.write<cl_bool>(false);
   case CL_DEVICE_LUID_KHR: return out.write<std::array<cl_uchar, CL_LUID_SIZE_KHR>>({});
   case CL_DEVICE_NODE_MASK_KHR: return out.write<cl_uint>(0);
-  default: return writeAbsent(out, name);
+  default: return writeBuiltInKernels(out, name);
   }
 }
 

@@ -1,7 +1,7 @@
 // Shared virtual memory.
 #include "api/Memory.h"
+#include "core/FreeShared.h"
 #include "core/Kernel.h"
-#include "core/SharedMemoryCommands.h"
 
 #include <bit>
 

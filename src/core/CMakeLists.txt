@@ -7,6 +7,7 @@ cruller_runtime_component(
   DefaultQueues.cpp
   Device.cpp
   Event.cpp
+  FreeShared.cpp
   Image.cpp
   Kernel.cpp
   KernelLaunch.cpp
@@ -20,6 +21,5 @@ cruller_runtime_component(
   Runners.cpp
   Scheduler.cpp
   SharedMemory.cpp
-  SharedMemoryCommands.cpp
   Transfers.cpp
   USES cruller_builder cruller_check cruller_drivers cruller_enqueue cruller_hostlib)

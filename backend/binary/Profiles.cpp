@@ -1,3 +1,5 @@
+// The extensions and OpenCL C features of each target. Macros and device queries follow these
+// lists.
 #include "binary/Request.h"
 
 namespace cruller::binary {

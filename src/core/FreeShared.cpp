@@ -1,4 +1,4 @@
-#include "core/SharedMemoryCommands.h"
+#include "core/FreeShared.h"
 
 namespace cruller::core {
 
