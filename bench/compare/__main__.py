@@ -112,7 +112,8 @@ def main() -> None:
         sys.exit(1)
     kernels = results.groups().get("kernels", {})
     expected = kernels if arguments.scalar is None else arguments.scalar
-    if scalar := [name for name, row in kernels.items() if not (row.vectorised or name in expected)]:
+    scalar = [name for name, row in kernels.items() if not (row.vectorised or name in expected)]
+    if scalar:
         sys.exit(f"not vectorised: {', '.join(scalar)}")
     if arguments.publish:
         publish(results, "application" if arguments.names == APPLICATIONS else arguments.device)

@@ -56,6 +56,10 @@ const std::optional<SpirvTranslator>& spirvTranslator() {
 
 const SpirvTranslator& requireSpirvTranslator() {
   if (const auto& translator = spirvTranslator()) return *translator;
+  if (!settings().spirvTranslator.empty())
+    fail(CL_INVALID_OPERATION,
+         "SPIR-V needs llvm-spirv, but CRULLER_SPIRV_TRANSLATOR is '{}', which is no program",
+         settings().spirvTranslator);
   fail(CL_INVALID_OPERATION, "SPIR-V needs the program llvm-spirv, release {} to {}, in PATH",
        oldestRelease, newestRelease);
 }

@@ -101,6 +101,18 @@ TEST_F(Vectorised, TakesTurnsAtASpinLock) {
   }
 }
 
+TEST_F(Vectorised, TakesTurnsAtASemaphore) {
+  cl_mem state = upload(Ints{1, 0});
+  launch(makeKernel(R"(kernel void k(volatile global int* state) {
+                         while (atomic_dec(state) <= 0) atomic_inc(state);
+                         state[1]++;
+                         atomic_inc(state);
+                       })",
+                    state),
+         {32}, {32});
+  EXPECT_EQ(read(state), (Ints{1, 32}));
+}
+
 TEST(Remarks, SayWhyInTheDriversLogAndNotInTheBuildLog) {
   const char* spinLock = "kernel void k(global int* lock) { while (atomic_xchg(lock, 1)) {} }";
   EXPECT_IN_NEW_PROCESS("k: not vectorised: this loop may wait for another work-item", {

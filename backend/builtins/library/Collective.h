@@ -105,16 +105,14 @@ COLLECTIVE HELPER T scanInclusive(Operation operation, uint members, T x) {
   return scanByHalves(operation, members, x);
 }
 
-/// The exclusive scan of x, from its inclusive one.
-COLLECTIVE HELPER T withoutOwn(Operation operation, uint members, T x, T inclusive) {
-#if !IS_REAL(T)
-  if (operation == Add) return (ulong)inclusive - (ulong)x;
-#endif
+/// An exclusive scan from the inclusive one. A subtraction would make it depend on the own value,
+/// which may be unset.
+COLLECTIVE HELPER T withoutOwn(Operation operation, uint members, T inclusive) {
   uint before = members & lanesBelow(ownLane());
   uint previous = hasGaps(members) ? lastOf(before | 1) : ownLane() - 1;
   return choose(before == 0, identityOf(operation), fromLane(members, inclusive, previous));
 }
 
 COLLECTIVE HELPER T scanExclusive(Operation operation, uint members, T x) {
-  return withoutOwn(operation, members, x, scanInclusive(operation, members, x));
+  return withoutOwn(operation, members, scanInclusive(operation, members, x));
 }

@@ -58,7 +58,7 @@ COLLECTIVE HELPER T scanParts(Operation operation, T part) {
       uint i = first + ownLane();
       T x = i < count ? parts()[i] : identityOf(operation);
       T inclusive = scanInclusive(operation, members, x);
-      T before = apply(operation, carry, withoutOwn(operation, members, x, inclusive));
+      T before = apply(operation, carry, withoutOwn(operation, members, inclusive));
       if (i < count) results[i] = before;
       carry = apply(operation, carry, fromLane(members, inclusive, lastOf(members)));
     }
@@ -70,7 +70,7 @@ COLLECTIVE HELPER T scanParts(Operation operation, T part) {
 COLLECTIVE HELPER T scanGroup(Operation operation, T x, bool isExclusive) {
   uint members = presentLanes();
   T inclusive = scanInclusive(operation, members, x);
-  T own = isExclusive ? withoutOwn(operation, members, x, inclusive) : inclusive;
+  T own = isExclusive ? withoutOwn(operation, members, inclusive) : inclusive;
   return apply(operation, scanParts(operation, fromLane(members, inclusive, lastOf(members))), own);
 }
 

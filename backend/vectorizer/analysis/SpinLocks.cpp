@@ -28,6 +28,13 @@ bool isReleasedLater(const Instruction& access, const Loop& loop) {
   });
 }
 
+/// As a semaphore gives back what it took in vain.
+bool isUpdatedTwice(const AtomicRMWInst& update, const Loop& loop) {
+  return any_of(update.getPointerOperand()->users(), [&](const User* user) {
+    return user != &update && isa<AtomicRMWInst>(user) && loop.contains(cast<Instruction>(user));
+  });
+}
+
 /// Whether repeating the access may make no progress. A counter hands out something new each time,
 /// and a lock-free update expects another value each time.
 bool polls(const Instruction& access, const Loop& loop) {
@@ -40,7 +47,7 @@ bool polls(const Instruction& access, const Loop& loop) {
     return false;
   if (auto* update = dyn_cast<AtomicRMWInst>(&access))
     return !is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation()) ||
-           match(update->getValOperand(), m_Zero());
+           match(update->getValOperand(), m_Zero()) || isUpdatedTwice(*update, loop);
   return loop.isLoopInvariant(access.getOperand(1)) || isReleasedLater(access, loop);
 }
 
