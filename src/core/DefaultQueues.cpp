@@ -9,7 +9,7 @@ constinit std::mutex mutex;
 
 /// Never destroyed: the application's static objects may release their queues late.
 std::map<Key, Ref<Queue>>& all() {
-  static auto& queues = *new std::map<Key, Ref<Queue>>;
+  [[clang::no_destroy]] static std::map<Key, Ref<Queue>> queues;
   return queues;
 }
 
