@@ -45,7 +45,7 @@ def group_table(results: Results, group: str, rows: dict[str, Row]) -> Table:
         table[0].append("vectorised")
         for line, row in zip(table[1:], rows.values()):
             line.append({True: "yes", False: "NO", None: ""}[row.vectorised])
-    if columns and len(rows) > 1:
+    if columns and len(rows) > 1 and ratios(rows, results.peers()):
         means = [format_ratio(mean_ratio(rows, peers)) for peers in columns.values()]
         last = ["geometric mean", *[""] * len(results.drivers), *means]
         table.append(last + [""] * (len(table[0]) - len(last)))
@@ -57,7 +57,8 @@ def summary_table(results: Results) -> Table:
     table = [["work", *columns, "lowest"]]
     for group, rows in results.groups().items():
         means = [format_ratio(mean_ratio(rows, peers)) for peers in columns.values()]
-        each = ratios(rows, results.peers())
+        if not (each := ratios(rows, results.peers())):
+            continue
         lowest = min(each, key=each.__getitem__) if len(each) > 1 else ""
         table.append([TITLES[group], *means, lowest and f"{format_ratio(each[lowest])} ({lowest})"])
     return table
