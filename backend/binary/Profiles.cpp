@@ -20,6 +20,7 @@ constexpr const char* onAllTargets[] = {
     "cl_khr_integer_dot_product",
     "cl_khr_local_int32_base_atomics",
     "cl_khr_local_int32_extended_atomics",
+    "cl_khr_srgb_image_writes",
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_clustered_reduce",
     "cl_khr_subgroup_extended_types",
@@ -48,7 +49,6 @@ constexpr const char* onAllTargets[] = {
 };
 
 constexpr const char* onTheCpu[] = {
-    "cl_khr_srgb_image_writes",
     "__opencl_c_device_enqueue",
     "__opencl_c_pipes",
 };
