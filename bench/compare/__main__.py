@@ -108,7 +108,7 @@ def main() -> None:
     if arguments.save:
         results.save(arguments.save)
 
-    if results.failures():
+    if any(driver == "cruller" for _, driver, _ in results.failures()):
         sys.exit(1)
     kernels = results.groups().get("kernels", {})
     expected = kernels if arguments.scalar is None else arguments.scalar

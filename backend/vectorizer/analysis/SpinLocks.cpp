@@ -9,13 +9,17 @@ using namespace llvm::PatternMatch;
 namespace cruller::vectorizer {
 namespace {
 
-bool steers(const Instruction& source, const Loop& loop) {
+/// The loop's branches whose conditions are computed from the source.
+SmallVector<const BranchInst*> branchesOn(const Instruction& source, const Loop& loop) {
   SetVector<const User*> reached;
   reached.insert(&source);
-  for (size_t i = 0; i < reached.size(); ++i)
+  SmallVector<const BranchInst*> branches;
+  for (size_t i = 0; i < reached.size(); ++i) {
+    if (auto* branch = dyn_cast<BranchInst>(reached[i])) branches.push_back(branch);
     for (const User* user : reached[i]->users())
       if (loop.contains(cast<Instruction>(user))) reached.insert(user);
-  return any_of(reached, IsaPred<BranchInst>);
+  }
+  return branches;
 }
 
 /// A lock-free update is complete when its loop ends; a lock is written once more.
@@ -28,11 +32,15 @@ bool isReleasedLater(const Instruction& access, const Loop& loop) {
   });
 }
 
-/// As a semaphore gives back what it took in vain.
-bool isUpdatedTwice(const AtomicRMWInst& update, const Loop& loop) {
-  return any_of(update.getPointerOperand()->users(), [&](const User* user) {
+/// It gives back what it took in vain, and tries again. A counter of results that is set back when
+/// their list is full does not decide whether the loop goes on.
+bool isSemaphore(const AtomicRMWInst& update, const Loop& loop) {
+  auto isAnother = [&](const User* user) {
     return user != &update && isa<AtomicRMWInst>(user) && loop.contains(cast<Instruction>(user));
-  });
+  };
+  auto leaves = [&](const BranchInst* branch) { return loop.isLoopExiting(branch->getParent()); };
+  return any_of(update.getPointerOperand()->users(), isAnother) &&
+         any_of(branchesOn(update, loop), leaves);
 }
 
 /// Whether repeating the access may make no progress. A counter hands out something new each time,
@@ -47,7 +55,7 @@ bool polls(const Instruction& access, const Loop& loop) {
     return false;
   if (auto* update = dyn_cast<AtomicRMWInst>(&access))
     return !is_contained({AtomicRMWInst::Add, AtomicRMWInst::Sub}, update->getOperation()) ||
-           match(update->getValOperand(), m_Zero()) || isUpdatedTwice(*update, loop);
+           match(update->getValOperand(), m_Zero()) || isSemaphore(*update, loop);
   return loop.isLoopInvariant(access.getOperand(1)) || isReleasedLater(access, loop);
 }
 
@@ -56,7 +64,7 @@ bool polls(const Instruction& access, const Loop& loop) {
 const Instruction* findSpinLock(const Loop& loop) {
   for (const BasicBlock* block : loop.blocks())
     for (const Instruction& access : *block)
-      if (polls(access, loop) && steers(access, loop)) return &access;
+      if (polls(access, loop) && !branchesOn(access, loop).empty()) return &access;
   return nullptr;
 }
 
