@@ -3,6 +3,7 @@
 #include "builtins/Builtins.h"
 #include "builtins/Signature.h"
 #include "passes/Debuggable.h"
+#include "passes/InlineCalls.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 
@@ -128,13 +129,8 @@ void Flattener::flatten(Function& entry) const {
   SmallVector<CallBase*> calls;
   for (Instruction& instruction : instructions(entry))
     if (passes::calleeOf(instruction)) calls.push_back(cast<CallBase>(&instruction));
-  while (!calls.empty()) {
-    CallBase* call = calls.pop_back_val();
-    InlineFunctionInfo result;
-    if (inlined_.contains(call->getCalledFunction()) &&
-        InlineFunction(*call, result, false, nullptr, /*InsertLifetime=*/false).isSuccess())
-      append_range(calls, result.InlinedCallSites);
-  }
+  passes::inlineCalls(std::move(calls),
+                      [&](Function* callee) { return inlined_.contains(callee); });
   removeUnreachableBlocks(entry);
 }
 

@@ -1,4 +1,4 @@
 cruller_component(passes LLVM CallGraph.cpp Convergence.cpp Debuggable.cpp Demote.cpp
-                  GuardDivision.cpp Inline.cpp MeetingRecord.cpp Optimizer.cpp Primitives.cpp
+                  GuardDivision.cpp Inline.cpp InlineCalls.cpp MeetingRecord.cpp Optimizer.cpp Primitives.cpp
                   Simplify.cpp Spaces.cpp SubGroups.cpp
                   USES cruller_binary)

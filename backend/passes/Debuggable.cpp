@@ -1,5 +1,7 @@
 #include "passes/Debuggable.h"
 
+#include "passes/InlineCalls.h"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -34,13 +36,7 @@ void inlineBuiltins(Module& module) {
     if (function.getSubprogram())
       for (Instruction& instruction : instructions(function))
         if (calleeOf(instruction)) calls.push_back(cast<CallBase>(&instruction));
-  while (!calls.empty()) {
-    CallBase* call = calls.pop_back_val();
-    InlineFunctionInfo result;
-    if (inlined.contains(call->getCalledFunction()) &&
-        InlineFunction(*call, result, false, nullptr, /*InsertLifetime=*/false).isSuccess())
-      append_range(calls, result.InlinedCallSites);
-  }
+  inlineCalls(std::move(calls), [&](Function* callee) { return inlined.contains(callee); });
 }
 
 void dropUnusedBuiltins(Module& module) {
