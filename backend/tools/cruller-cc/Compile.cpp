@@ -19,7 +19,6 @@
 #include "targets/nvptx/Executable.h"
 #include "tools/cruller-cc/TranslateSpirv.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Config/llvm-config.h>
@@ -53,9 +52,11 @@ public:
              .target = request_.device.target,
              .kind = outputKind(),
              .debug = options_.debug};
+    // If the build fails first, its destructor waits, so the process never ends under the thread.
+    std::future<std::unique_ptr<TargetMachine>> cpuMachine;
     if (info_.kind == ProgramKind::Executable && !request_.checked &&
         info_.target.architecture != binary::Architecture::Nvptx)
-      cpuMachine_ = std::async(cpu::prepareMachine, info_.target).share();
+      cpuMachine = std::async(cpu::prepareMachine, info_.target);
     request_.source ? compileSource() : request_.spirv ? readSpirv() : linkInputs();
     checkpoint("source", *module_, nullptr);
 
@@ -73,13 +74,8 @@ public:
       return binary::writeBinary({}, info_, {bitcode, ptx});
     }
     std::string sharedObject =
-        request_.checked ? buildChecked(job) : cpu::buildExecutable(job, *cpuMachine_.get());
+        request_.checked ? buildChecked(job) : cpu::buildExecutable(job, *cpuMachine.get());
     return binary::writeBinary(std::move(sharedObject), info_, {bitcode});
-  }
-
-  /// A failed build must not end the process under a thread that is still at work.
-  void waitForThreads() const {
-    if (cpuMachine_.valid()) cpuMachine_.wait();
   }
 
 private:
@@ -156,7 +152,6 @@ private:
   binary::CompileResult& result_;
   unsigned threads_;
   targets::Checkpoint observe_;
-  std::shared_future<std::unique_ptr<TargetMachine>> cpuMachine_;
   LLVMContext context_;
   std::unique_ptr<Module> module_;
   binary::ProgramInfo info_;
@@ -170,7 +165,6 @@ binary::CompileResult compile(const binary::CompileRequest& request, unsigned th
   try {
     auto* compilation = new Compilation(request, result, threads, observe);
     BuryPointer(compilation);
-    scope_exit wait([&] { compilation->waitForThreads(); });
     result.binary = compilation->run();
   } catch (const BuildFailed&) {
   } catch (const binary::InvalidOptions& error) {
