@@ -58,10 +58,11 @@ std::optional<std::string> Vectorizer::obstacleIn(Function& function) const {
   for (const Loop* loop : order.loops().getLoopsInPreorder())
     if (const Instruction* lock = findSpinLock(*loop))
       return placeOf(*lock) + "this loop may wait for another work-item";
-  if (Shapes shapes(order, Axis::group());
-      any_of(order.loops().getLoopsInPreorder(), [](Loop* loop) { return isWalk(*loop); }) &&
-      all_of(instructions(function), [&](Instruction& i) { return shapes.isUniform(&i); }))
-    return "all work-items do the same";
+  if (any_of(order.loops().getLoopsInPreorder(), [](Loop* loop) { return isWalk(*loop); })) {
+    Shapes shapes(order, Axis::group());
+    if (all_of(instructions(function), [&](Instruction& i) { return shapes.isUniform(&i); }))
+      return "all work-items do the same";
+  }
 
   CostModel model(order, orientation, unit);
   if (model.isVectorisedByHand() && model.cyclesPerItem({1}) < model.cyclesPerItem({2}))
