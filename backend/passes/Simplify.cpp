@@ -113,24 +113,27 @@ bool isWorthUnrolling(unsigned trips, uint64_t instructions, uint64_t arrayBytes
          trips * instructions <= (fitsRegisters ? largestUnrolledLoop : largestUnrolledLoop / 16);
 }
 
-/// Asks for the unrolling that frees a private array, and against that which copies a barrier,
-/// since each copy would start a region. Returns whether it asked for any.
+/// Asks for the unrolling that frees a private array. Asks against that which copies a barrier,
+/// since each copy would start a region, and against that of a search, which may be best left to
+/// each lane. Returns whether it asked for any.
 bool adviseUnrolling(Function& function, Optimizer& optimizer) {
   FunctionAnalysisManager& analyses = optimizer.analyses();
   auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   bool found = false;
   for (Loop* loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
-    bool waits = false, shuffles = false;
+    bool waits = false, shuffles = false, loads = false;
     uint64_t size = 0, arrayBytes = 0;
     for (BasicBlock* block : loop->blocks())
       for (Instruction& instruction : *block) {
         arrayBytes = std::max(arrayBytes, sizeOfIndexedArray(instruction, *loop));
         waits |= primitiveOf(&instruction) == Primitive::Barrier;
         shuffles |= shufflesByDistance(instruction, *loop);
+        loads |= isa<LoadInst>(instruction);
         ++size;
       }
 
-    if (waits) {
+    const bool searches = loads && arrayBytes == 0 && !loop->getExitingBlock();
+    if (waits || searches) {
       loop->setLoopAlreadyUnrolled();
     } else if ((arrayBytes != 0 || shuffles) &&
                isWorthUnrolling(evolution.getSmallConstantTripCount(loop), size, arrayBytes)) {

@@ -94,7 +94,9 @@ private:
     setenv("CRULLER_DEBUG", plain ? "on" : "off", 1);
     setenv("CRULLER_CACHE", "off", 1);
     bench::Device device("Cruller", CL_DEVICE_TYPE_CPU);
-    bench::Program program = device.build(source, buildOptionsIn(source));
+    // That spares the time to vectorise the debug binary's fast form, which does not run.
+    bench::Program program =
+        device.build(source, buildOptionsIn(source) + (plain ? " -cl-opt-disable" : ""));
     if (device.buildOptions(program).ends_with("-debug") != plain)
       throw std::runtime_error("CRULLER_DEBUG did not choose the form");
     bench::Memory integers = upload(device, data().integers, data().integers.size());

@@ -25,6 +25,8 @@ struct Job {
   bool lineTables = false;
   /// As in binary::CompileRequest.
   bool general = false;
+  /// False under -cl-opt-disable.
+  bool vectorizes = true;
   Checkpoint checkpoint;
   /// How many the build may keep busy.
   unsigned threads = 1;

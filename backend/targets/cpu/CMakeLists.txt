@@ -8,6 +8,7 @@ cruller_component(
   SharedObject.cpp
   fast/ActiveItems.cpp
   fast/Atomics.cpp
+  fast/ExtractWords.cpp
   fast/GroupFunction.cpp
   fast/LiveValues.cpp
   fast/MemoryAccess.cpp

@@ -59,7 +59,7 @@ std::string fastObject(const targets::Job& job, TargetMachine& machine, ArrayRef
   // Beside a plain form, a line table would draw breakpoints into the optimised code.
   bool keepsLines = job.lineTables && !job.info.debug;
   if (!keepsLines && !job.explain) StripDebugInfo(module);
-  buildFastForm(module, machine, job.info.kernels, kernels);
+  buildFastForm(module, machine, job.info.kernels, kernels, job.vectorizes);
   if (!keepsLines && job.explain) StripDebugInfo(module);
   return generateObject("fast", module, machine, job);
 }

@@ -8,6 +8,7 @@
 #include "targets/cpu/Machine.h"
 #include "targets/cpu/fast/ActiveItems.h"
 #include "targets/cpu/fast/Atomics.h"
+#include "targets/cpu/fast/ExtractWords.h"
 #include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/NarrowProducts.h"
 #include "targets/cpu/fast/Placement.h"
@@ -68,7 +69,7 @@ public:
                  vectorizer::VectorUnit unit)
       : function(function), kernel(kernel), optimizer(optimizer), unit(unit), plan{kernel} {}
 
-  void compile() {
+  void compile(bool vectorizes) {
     optimizeOneWorkItem();
     vectorizer::Vectorizer vectorizer(optimizer, unit, plan.orientation);
     plan.regions = splitAtBarriers(function, plan.storage, optimizer);
@@ -79,11 +80,14 @@ public:
       }
       if (plan.orientation.lanes == 0)
         region.activeItems = buildActiveItemCount(*region.function, plan.storage);
-      plan.code.push_back(
-          limits.holdsSubGroups
-              ? compileForSubGroups(*region.function, optimizer, vectorizer, limits, plan.storage)
-              : compileRegion(*region.function, optimizer, vectorizer, limits,
-                              !plan.storage.spansGroup && !plan.localSize));
+      Function& code = *region.function;
+      if (limits.holdsSubGroups)
+        plan.code.push_back(compileForSubGroups(code, optimizer, vectorizer, limits, plan.storage));
+      else if (vectorizes)
+        plan.code.push_back(compileRegion(code, optimizer, vectorizer, limits,
+                                          !plan.storage.spansGroup && !plan.localSize));
+      else
+        plan.code.push_back(leaveScalar(code, "it was built with -cl-opt-disable"));
     }
     if (const auto& interior = plan.code.front().interior; interior && version.ignoresGroups)
       markStreamingStores(*interior->function, interior->tile.size());
@@ -243,7 +247,7 @@ void dropUnused(Module& module, ArrayRef<StringRef> symbols) {
 } // namespace
 
 void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::KernelInfo> kernels,
-                   ArrayRef<size_t> chosen) {
+                   ArrayRef<size_t> chosen, bool vectorizes) {
   const std::vector<Function*> functions = passes::kernelsOf(module);
   passes::Optimizer optimizer(machine);
   passes::Inliner inliner(optimizer);
@@ -254,7 +258,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::Ker
     // Another kernel may still call this one.
     ValueToValueMapTy copies;
     Function* own = functions[i]->use_empty() ? functions[i] : CloneFunction(functions[i], copies);
-    KernelCompiler(*own, kernels[i], optimizer, vectorUnitOf(machine)).compile();
+    KernelCompiler(*own, kernels[i], optimizer, vectorUnitOf(machine)).compile(vectorizes);
     symbols.push_back(kernels[i].versions.back().symbol);
   }
 
@@ -264,6 +268,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::Ker
       passes::simplifyMemory(function, optimizer);
     allowUnalignedBuffers(function);
     narrowProducts(function);
+    extractWords(function);
   }
 }
 

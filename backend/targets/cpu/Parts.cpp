@@ -104,6 +104,7 @@ Outcome compileCopy(const targets::Job& original, StringRef bitcode, TargetMachi
                               .info = original.info,
                               .explain = original.explain,
                               .lineTables = original.lineTables,
+                              .vectorizes = original.vectorizes,
                               .checkpoint = verify},
                              machine, part.kernels);
   } catch (const targets::BuildFailed&) {

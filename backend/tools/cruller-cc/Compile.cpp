@@ -67,8 +67,14 @@ public:
 
     lower();
     auto reached = [this](auto&&... arguments) { checkpoint(arguments...); };
-    targets::Job job{*module_,         info_,   request_.explain, options_.lineTables,
-                     request_.general, reached, threads_};
+    targets::Job job{.module = *module_,
+                     .info = info_,
+                     .explain = request_.explain,
+                     .lineTables = options_.lineTables,
+                     .general = request_.general,
+                     .vectorizes = !options_.optDisable,
+                     .checkpoint = reached,
+                     .threads = threads_};
     if (info_.target.architecture == binary::Architecture::Nvptx) {
       std::string ptx = nvptx::buildExecutable(job);
       return binary::writeBinary({}, info_, {bitcode, ptx});

@@ -93,7 +93,7 @@ int compileFile() {
       raw_string_ostream(text) << module;
     writeOutput(path, text);
     if (TimePassesIsEnabled) TimerGroup::printAll(errs());
-    std::exit(EXIT_SUCCESS);
+    _exit(EXIT_SUCCESS);
   };
   binary::CompileResult result = wanted.empty() ? compiler::compile(request, threads)
                                                 : compiler::compile(request, 1, printStage);

@@ -17,10 +17,18 @@ constexpr int64_t widestSpacing = 4;
 
 constexpr unsigned deepestSum = 10;
 
+/// How many values are followed back from an index.
+constexpr unsigned mostSources = 32;
+
+Value* onlyDifferingOperand(const Instruction& instruction, const Shapes& shapes) {
+  return find_singleton<Value>(instruction.operands(), [&](Value* operand, bool) {
+    return shapes.isUniform(operand) ? nullptr : operand;
+  });
+}
+
 bool mayCountUp(const Value* value, const Shapes& shapes, SmallPtrSetImpl<const Value*>& seen) {
-  constexpr unsigned mostVisited = 32;
   if (Shape shape = shapes.of(value); shape.isStrided()) return shape.stride() == 1;
-  if (seen.size() > mostVisited || !seen.insert(value).second) return false;
+  if (seen.size() > mostSources || !seen.insert(value).second) return false;
 
   const auto& instruction = *cast<Instruction>(value);
   auto follows = [&](const Value* operand) { return mayCountUp(operand, shapes, seen); };
@@ -95,8 +103,7 @@ std::optional<IndexedAddress> asIndexed(const Value* address, const Shapes& shap
 }
 
 bool isHalved(const Value* index, const Shapes& shapes) {
-  auto differs = [&](const Value* v) { return !shapes.isUniform(v); };
-  for (const Instruction* step; (step = dyn_cast<Instruction>(index));) {
+  for (const Instruction* step; (step = dyn_cast_if_present<Instruction>(index));) {
     const Value* doubled;
     if (match(step, m_CombineOr(m_Shr(m_Value(doubled), m_One()),
                                 m_IDiv(m_Value(doubled), m_SpecificInt(2))))) {
@@ -106,8 +113,7 @@ bool isHalved(const Value* index, const Shapes& shapes) {
     bool passesOn = isa<CastInst, MinMaxIntrinsic>(step) ||
                     match(step, m_AddLike(m_Value(), m_Value())) ||
                     match(step, m_And(m_Value(), m_LowBitMask()));
-    if (!passesOn || count_if(step->operands(), differs) != 1) break;
-    index = *find_if(step->operands(), differs);
+    index = passesOn ? onlyDifferingOperand(*step, shapes) : nullptr;
   }
   return false;
 }
@@ -126,6 +132,30 @@ Value* likelyContiguousIndex(const Instruction& access, const Shapes& shapes) {
                   (isa<LoadInst>(access) && isHalved(index, shapes)))
              ? index
              : nullptr;
+}
+
+Value* independentIndex(Value* address, const Shapes& shapes) {
+  Value* index = address;
+  while (isa<GetElementPtrInst, SExtInst, ZExtInst>(index) ||
+         match(index, m_AddLike(m_Value(), m_Value()))) {
+    Value* inner = onlyDifferingOperand(*cast<Instruction>(index), shapes);
+    if (!inner || (inner->getType()->isIntegerTy() && inner->getType()->getIntegerBitWidth() < 32))
+      break;
+    index = inner;
+  }
+  if (!index->getType()->isIntegerTy(32)) return nullptr;
+
+  SetVector<const Value*> sources;
+  sources.insert(index);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    if (!shapes.of(sources[i]).isVarying()) continue;
+    auto* source = cast<Instruction>(sources[i]);
+    if (i > mostSources ||
+        (isa<PHINode>(source) && shapes.loops().isLoopHeader(source->getParent())))
+      return nullptr;
+    sources.insert_range(source->operand_values());
+  }
+  return index;
 }
 
 LinearAddress::LinearAddress(Value* address, const DataLayout& layout, bool throughWraps)

@@ -34,6 +34,11 @@ bool isHalved(const llvm::Value* index, const Shapes& shapes);
 /// neighbours. For a load it may also be a halved one.
 llvm::Value* likelyContiguousIndex(const llvm::Instruction& access, const Shapes& shapes);
 
+/// The one value of 32 bits in which the lanes' addresses differ, without the uniform offsets that
+/// neighbouring accesses add to it. Null if there is none, or if a loop hands it on to the next
+/// iteration, which would have to wait for it.
+llvm::Value* independentIndex(llvm::Value* address, const Shapes& shapes);
+
 /// An address as a constant plus a sum of scaled values.
 class LinearAddress {
 public:

@@ -35,6 +35,9 @@ public:
         builder(function.getContext()), nodes(2 * order.blocks().size()) {}
 
   void run(bool partialTile) {
+    for (const Loop* loop : order.loops().getLoopsInPreorder())
+      if (shapes.diverges(*loop) && loop->getExitingBlock() == loop->getLoopLatch())
+        onlyExits[loop->getLoopLatch()] = loop->getExitBlock();
     for (BasicBlock* block : order.blocks()) prepare(block);
     builder.SetInsertPointPastAllocas(&function);
     nodeOf(&function.getEntryBlock()).mask =
@@ -57,6 +60,8 @@ private:
   struct Merge {
     AllocaInst* variable;
     SmallDenseMap<BasicBlock*, WeakTrackingVH, 2> incoming;
+    /// What has taken the phi's place, if it was varying.
+    Value* current = nullptr;
   };
 
   struct Node {
@@ -110,7 +115,9 @@ private:
     builder.SetInsertPoint(block->getFirstNonPHIIt());
     for (Merge& merge : node.merges) {
       Instruction& phi = block->front();
-      phi.replaceAllUsesWith(load(merge.variable));
+      Value* current = load(merge.variable);
+      if (shapes.of(&phi).isVarying()) merge.current = current;
+      phi.replaceAllUsesWith(current);
       phi.eraseFromParent();
     }
     if (const Loop* loop = divergentLoopAt(block))
@@ -193,6 +200,7 @@ private:
         }
         waiting[send(block, branch->getSuccessor(i), mask)] = order.indexOf(block);
       }
+      holdResults(block);
       builder.CreateBr(advance(std::move(waiting)));
       branch->eraseFromParent();
       return;
@@ -212,6 +220,23 @@ private:
       else
         branch->setSuccessor(0, next);
     }
+  }
+
+  /// Where a loop is left only at its end, what it carries may as well stand still in the lanes
+  /// that have left. Its result then takes no register of its own.
+  void holdResults(BasicBlock* block) {
+    BasicBlock* exit = onlyExits.lookup(block);
+    if (!exit) return;
+    const Loop* loop = order.loops().getLoopFor(block);
+    for (Merge& result : nodeOf(exit).merges)
+      for (Merge& carried : nodeOf(loop->getHeader()).merges) {
+        Value* next = carried.incoming[block];
+        if (!carried.current || next != result.incoming[block]) continue;
+        Value* held = builder.CreateSelect(nodeOf(block).mask, next, carried.current);
+        builder.CreateStore(held, carried.variable);
+        builder.CreateStore(held, result.variable);
+        break;
+      }
   }
 
   /// Records that the lanes of `mask` take an edge, and returns where they are to go on.
@@ -264,6 +289,8 @@ private:
   IRBuilder<> builder;
   std::vector<Node> nodes;
   std::vector<AllocaInst*> variables;
+  /// By the latch that leads there, for divergent loops that have no other.
+  DenseMap<const BasicBlock*, BasicBlock*> onlyExits;
 };
 
 } // namespace

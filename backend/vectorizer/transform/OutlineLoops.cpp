@@ -46,9 +46,12 @@ bool mostlyGathers(const Loop& loop, const Shapes& shapes) {
   for (Instruction* instruction : instructionsOf(loop)) {
     std::optional<AccessPattern> pattern;
     if (isa<LoadInst, StoreInst>(instruction)) pattern = patternOf(*instruction, shapes);
-    if (pattern == AccessPattern::Scattered)
-      gathers += costOf(*pattern);
-    else if (pattern == AccessPattern::Contiguous)
+    auto* update = dyn_cast<AtomicRMWInst>(instruction);
+    if (pattern == AccessPattern::Scattered ||
+        (update && !shapes.isUniform(update->getPointerOperand())))
+      gathers += costOf(AccessPattern::Scattered);
+    else if (pattern == AccessPattern::Contiguous &&
+             !loop.isLoopInvariant(getLoadStorePointerOperand(instruction)))
       others += 8; // One work-item after another would fetch each cache line many times.
     else if (!isa<GetElementPtrInst, CastInst, PHINode>(instruction) &&
              !shapes.isUniform(instruction))
@@ -58,9 +61,9 @@ bool mostlyGathers(const Loop& loop, const Shapes& shapes) {
 }
 
 bool isBetterScalar(const Loop& loop, const Shapes& shapes) {
-  if (!loop.isInnermost() || !shapes.diverges(loop)) return false;
+  if (!shapes.diverges(loop)) return false;
   // In lockstep, all but one of the lanes that aim at an address would have to try again.
-  if (any_of(instructionsOf(loop), IsaPred<AtomicCmpXchgInst>)) return true;
+  if (loop.isInnermost() && any_of(instructionsOf(loop), IsaPred<AtomicCmpXchgInst>)) return true;
   return mostlyGathers(loop, shapes) && !chasesLoads(loop, shapes);
 }
 
@@ -167,14 +170,16 @@ bool outlineScalarLoops(Function& function, passes::Optimizer& optimizer, Orient
   Shapes shapes(order, Axis::lanes(orientation.lanes));
   // All are judged before any is changed, since the shapes know nothing of new instructions.
   SmallVector<std::pair<const Loop*, bool>> candidates;
-  for (const Loop* loop : order.loops().getLoopsInPreorder())
-    if (bool isSure = isBetterScalar(*loop, shapes); isSure || walksApart(*loop, shapes))
+  for (const Loop* loop : order.loops().getLoopsInPreorder()) {
+    if (!candidates.empty() && candidates.back().first->contains(loop)) continue;
+    if (bool isSure = isBetterScalar(*loop, shapes);
+        (isSure || walksApart(*loop, shapes)) && Outliner(*loop).isPossible())
       candidates.emplace_back(loop, isSure);
+  }
 
   bool changed = false;
   for (auto [loop, isSure] : candidates) {
     Outliner outliner(*loop);
-    if (!outliner.isPossible()) continue;
     Function& callee = outliner.copyLoop();
     if (vectorizeWalks(callee, optimizer) || isSure) {
       optimizer.run(callee, "loop(indvars)");

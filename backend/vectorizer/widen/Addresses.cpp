@@ -43,7 +43,7 @@ Value* PartAddresses::firstAddress() {
 
   // An index into a buffer of half the trusted size is small, so a large one has wrapped below 0.
   if (auto indexed = asIndexed(address, b.shapes);
-      indexed && indexed->isInBounds && isStrideKnown() && b.isMasked() && b.assumesSmallBuffers) {
+      indexed && indexed->isInBounds && isStrideKnown() && b.isMasked() && b.isInterior) {
     Value* index = b.scalar(indexed->index, part.row);
     unsigned bits =
         std::min(b.shapes.of(indexed->index).bits(), index->getType()->getIntegerBitWidth());
@@ -77,6 +77,14 @@ Value* PartAddresses::countsUpInPairs() {
   Value* firsts =
       b.CreateShuffleVector(indices, shuffleMask(lanes, [](unsigned i) { return i % 2; }));
   return b.CreateIsNull(b.bitsOf(b.CreateICmpNE(indices, b.CreateAdd(firsts, steps))));
+}
+
+SmallVector<Value*> PartAddresses::repeatingActiveLane(Value* index) {
+  Value* active = b.CreateVectorSplat(lanes, b.at(index, b.firstActive(part.row)));
+  Value* indices = b.CreateSelect(b.mask(part), b.vector(index, part), active);
+  return map_to_vector(seq(lanes), [&](unsigned lane) {
+    return addressWith(address, index, b.CreateExtractElement(indices, lane));
+  });
 }
 
 SmallVector<Value*> PartAddresses::laneAddresses() {

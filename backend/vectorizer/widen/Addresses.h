@@ -16,6 +16,9 @@ public:
   /// Those of inactive lanes lead to a harmless place.
   llvm::SmallVector<llvm::Value*> laneAddresses();
 
+  /// For a masked load and its independentIndex: inactive lanes get the address of an active one.
+  llvm::SmallVector<llvm::Value*> repeatingActiveLane(llvm::Value* index);
+
   /// Tests at run time whether the likely index counts up in the active lanes.
   llvm::Value* countsUp();
 

@@ -47,18 +47,24 @@ public:
       return inLaneOrder(loadRun(runStart(), b.wideType(type), runMask()));
     if (pattern == AccessPattern::Spaced && !b.isMasked()) return loadSpaced();
     if (pattern == AccessPattern::Spaced && canMask(elementSize)) return loadSpacedMasked();
-    if (!b.isMasked()) return loadAllLanes();
+    if (!b.isMasked()) return loadFrom(laneAddresses());
 
     if (pattern == AccessPattern::Contiguous)
       return b.choose(
-          allActive(), [&] { return inLaneOrder(loadRun(runStart(), b.wideType(type), nullptr)); },
+          b.allActive(part),
+          [&] { return inLaneOrder(loadRun(runStart(), b.wideType(type), nullptr)); },
           [&] { return loadActiveLanes(); });
+    // AVX2's gather is short and has little latency, but a loop gets through more with loads.
+    if (b.isInterior && !b.unit.hasMaskRegisters &&
+        b.shapes.loops().getLoopFor(instruction.getParent()))
+      if (Value* index = independentIndex(address, b.shapes))
+        return loadFrom(repeatingActiveLane(index));
     if (Type* word = asOneWord(); word && b.unit.hasMaskedMoves)
       return b.CreateBitCast(
           annotate(b.CreateMaskedGather(word, b.vector(address, part), alignment, b.mask(part),
                                         Constant::getNullValue(word))),
           b.wideType(type));
-    return loadAllLanes();
+    return loadFrom(laneAddresses());
   }
 
   Fields loadFields() {
@@ -153,11 +159,6 @@ private:
     return annotate(move);
   }
 
-  Value* allActive() {
-    Value* bits = b.bitsOf(b.mask(part));
-    return b.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType()));
-  }
-
   /// The vector type in which the hardware can gather and scatter these records, if any.
   Type* asOneWord() {
     unsigned size = elements * elementSize;
@@ -208,13 +209,13 @@ private:
                          [&](Lane lane) { return load(type, b.at(address, lane)); });
   }
 
-  Value* loadAllLanes() {
+  Value* loadFrom(ArrayRef<Value*> addresses) {
     // Short vectors travel as one integer each, not element by element.
     Type* word = asOneWord();
     if (!word || elements == 1)
-      return concatenate(map_to_vector(laneAddresses(), [&](Value* at) { return load(type, at); }));
+      return concatenate(map_to_vector(addresses, [&](Value* at) { return load(type, at); }));
     Value* words = PoisonValue::get(word);
-    for (auto [lane, at] : enumerate(laneAddresses()))
+    for (auto [lane, at] : enumerate(addresses))
       words = b.CreateInsertElement(words, load(word->getScalarType(), at), lane);
     return b.CreateBitCast(words, b.wideType(type));
   }
@@ -273,7 +274,7 @@ private:
     else if (isMaskFree())
       masked();
     else
-      b.choose(allActive(), whole, masked);
+      b.choose(b.allActive(part), whole, masked);
   }
 
   /// Reads from the first lane's element to the last one's and no further, so the last vector

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -197,6 +198,16 @@ Value* TileBuilder::copyWrapping(const Instruction& instruction,
 // A uniform mask is true in a block that runs.
 void TileBuilder::setMask(Value* mask) {
   activeMask = mask && !shapes.isUniform(mask) ? mask : nullptr;
+}
+
+Value* TileBuilder::allActive(Part part) {
+  Value* bits = bitsOf(mask(part));
+  return CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType()));
+}
+
+Value* TileBuilder::unmasked(function_ref<Value*()> body) {
+  SaveAndRestore<Value*> without(activeMask, nullptr);
+  return body();
 }
 
 Value* TileBuilder::bitsOf(Value* condition) {

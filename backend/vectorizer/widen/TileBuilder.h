@@ -37,8 +37,9 @@ public:
   const Shapes& shapes;
   const Tile tile;
   const VectorUnit unit;
-  /// Whether the code may be wrong for a buffer past its limit even with one work-item present.
-  bool assumesSmallBuffers = false;
+  /// Whether the code is for full tiles. It is then worth more instructions, and may be wrong for a
+  /// buffer past its limit even with one work-item active.
+  bool isInterior = false;
 
   llvm::Type* wideType(llvm::Type* type) const;
 
@@ -66,6 +67,9 @@ public:
   void setMask(llvm::Value* mask);
   bool isMasked() const { return activeMask != nullptr; }
   llvm::Value* mask(Part part) { return vector(activeMask, part); }
+  llvm::Value* allActive(Part part);
+  /// Emits code for where all lanes are known to be active.
+  llvm::Value* unmasked(llvm::function_ref<llvm::Value*()> body);
   /// From this chunk on, if there is any.
   Lane firstActive(unsigned row, unsigned chunk = 0);
   Lane lastActive(unsigned row);

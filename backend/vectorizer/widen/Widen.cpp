@@ -25,7 +25,7 @@ public:
         shapes(order, Axis::lanes(orientation.lanes), Shapes::Control::Linearized),
         rowShapes(order, Axis::rows(orientation.rows), Shapes::Control::Linearized),
         b(source.getContext(), shapes, rowShapes, tile, unit) {
-    b.assumesSmallBuffers = !partialTile;
+    b.isInterior = !partialTile;
   }
 
   Widened run() {
@@ -134,8 +134,16 @@ private:
     if (auto* update = dyn_cast<AtomicRMWInst>(&instruction); update && combineUpdates(*update))
       return;
     claimCacheLines(b, instruction);
-    for (Part part : b.partsOf(&instruction))
-      if (Value* wide = laneByLane(instruction, part)) b.setVector(&instruction, part, wide);
+    // An update of local memory is short beside a round of the loop over active lanes.
+    auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+    const bool hasFullPath =
+        b.isInterior && b.isMasked() && update && update->getPointerAddressSpace() == passes::Local;
+    for (Part part : b.partsOf(&instruction)) {
+      auto inActive = [&] { return laneByLane(instruction, part); };
+      auto inAll = [&] { return b.unmasked(inActive); };
+      if (Value* wide = hasFullPath ? b.choose(b.allActive(part), inAll, inActive) : inActive())
+        b.setVector(&instruction, part, wide);
+    }
   }
 
   /// Makes one atomic operation of a row's, where all go to one address.
@@ -297,8 +305,8 @@ private:
     Shape shape = shapes.of(getLoadStorePointerOperand(&access));
     unsigned bits = Shape::allBits;
     if (trustedStride(shape))
-      bits = shape.bits() -
-             (b.isMasked() && b.assumesSmallBuffers ? 1 : 0); // See Access::firstAddress.
+      bits =
+          shape.bits() - (b.isMasked() && b.isInterior ? 1 : 0); // See PartAddresses::firstAddress.
     else if (Value* index = likelyContiguousIndex(access, shapes))
       bits = index->getType()->getIntegerBitWidth() +
              Log2_64(source.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)));

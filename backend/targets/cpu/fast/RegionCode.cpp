@@ -105,15 +105,24 @@ Function& interiorOf(Function& region, RegionCode& code, passes::Optimizer& opti
   return copyOf(region);
 }
 
-} // namespace
-
-bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
+void makeTileOfOne(Function& region) {
   for (Instruction& call : make_early_inc_range(instructions(region)))
     if (auto marker = vectorizer::markerOf(&call)) {
       call.replaceAllUsesWith(
           ConstantInt::get(call.getType(), marker == vectorizer::Marker::ItemCount ? 1 : 0));
       call.eraseFromParent();
     }
+}
+
+} // namespace
+
+RegionCode leaveScalar(Function& region, std::string obstacle) {
+  makeTileOfOne(region);
+  return {.scalar = &region, .obstacle = std::move(obstacle)};
+}
+
+bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
+  makeTileOfOne(region);
   if (vectorizer::BlockOrder(region).loops().empty()) return false;
   optimizer.run(region, "instcombine<no-verify-fixpoint>");
   bool vectorized = vectorizer::vectorizeWalks(region, optimizer);

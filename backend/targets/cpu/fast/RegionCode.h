@@ -42,7 +42,10 @@ struct RegionCode {
 /// Those that a sub-group barrier lets other work-items make do not.
 bool canTraceAddresses(llvm::Function& region, unsigned space);
 
-/// Makes a region code that runs one work-item at a time. Returns whether it vectorised a loop.
+/// The region as it is, for one work-item at a time.
+RegionCode leaveScalar(llvm::Function& region, std::string obstacle);
+
+/// Makes a region fast code for one work-item at a time. Returns whether it vectorised a loop.
 bool optimizeAlone(llvm::Function& region, passes::Optimizer& optimizer);
 
 /// Gives a prepared region its interior version, if one pays. Returns why it is better left scalar,
