@@ -10,7 +10,7 @@ list(TRANSFORM other_targets REPLACE "(.+)" "LEAVE_OUT(\\1)\n")
 string(JOIN "" other_targets ${other_targets})
 file(CONFIGURE OUTPUT include/OtherTargets.inc CONTENT "${other_targets}")
 
-add_executable(cruller-cc main.cpp HandleTypes.cpp LeftOut.cpp)
+add_executable(cruller-cc main.cpp HandleTypes.cpp HugePages.cpp LeftOut.cpp)
 target_precompile_headers(cruller-cc REUSE_FROM cruller_llvm)
 
 # Debian's CMake targets for Clang and lld would bring in the shared LLVM, and LLVM's own ones Z3.
@@ -30,5 +30,7 @@ target_link_options(cruller-cc PRIVATE LINKER:--wrap=${wrapped})
 # It starts for every build, in the environment of any application: with nothing to load and
 # relocate that is quick, and no library path can break it.
 target_link_options(cruller-cc PRIVATE -static)
+# See HugePages.cpp: the file's huge pages must line up with those of memory.
+target_link_options(cruller-cc PRIVATE LINKER:-z,max-page-size=0x200000)
 
 install(TARGETS cruller-cc DESTINATION bin)
