@@ -12,6 +12,7 @@
 #include "frontend/Spirv.h"
 #include "frontend/WholeProgram.h"
 #include "passes/Kernels.h"
+#include "passes/NarrowAccesses.h"
 #include "passes/SubGroups.h"
 #include "targets/common/Errors.h"
 #include "targets/cpu/Executable.h"
@@ -138,6 +139,7 @@ private:
     targets::stopAfterError(context_);
     info_.globalVariableSize = frontend::globalVariableSize(*module_);
     frontend::closeProgram(*module_);
+    for_each(*module_, passes::narrowStores);
     info_.printfFormats = builtins::linkBuiltins(*module_);
     frontend::checkProgram(*module_);
     if (info_.target.architecture != binary::Architecture::X86_64)
