@@ -1,5 +1,6 @@
 #include "builder/Builder.h"
 
+#include "binary/Codeless.h"
 #include "binary/Encoding.h"
 #include "builder/CompilerProcess.h"
 #include "builder/Origins.h"
@@ -134,7 +135,9 @@ Outcome link(CompileRequest request, bool inDebugContext) {
 Outcome buildFrom(std::shared_ptr<const Binary> binary, CompileRequest request,
                   bool inDebugContext) {
   if (BuildOptions::parse(request.options).debug)
-    binary = debuggable(std::move(binary), request.device, inDebugContext);
+    binary =
+        debuggable(std::move(binary), request.checked ? codeless(request.device) : request.device,
+                   inDebugContext);
   if (!request.checked && isReadyFor(binary->info(), request.device.target))
     return {std::move(binary)};
 

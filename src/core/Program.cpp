@@ -1,5 +1,6 @@
 #include "core/Program.h"
 
+#include "binary/Codeless.h"
 #include "check/Findings.h"
 #include "core/Lifetime.h"
 #include "support/Error.h"
@@ -152,15 +153,19 @@ Program::Build Program::runFor(Device& device, BuildStep kind, const std::string
   Build build{CL_BUILD_ERROR, debugs ? builder::withDebug(options, kind) : options};
   bool runsPlainForm = binary::BuildOptions::parse(build.options, kind).debug;
 
-  builder::Outcome outcome =
-      step(device, {.device = device.profile(), .step = kind, .options = build.options}, debugs);
+  const bool checks = check::enabled() && device.driver().type() == CL_DEVICE_TYPE_CPU;
+  builder::Outcome outcome = step(device,
+                                  {.device = checks ? codeless(device.profile()) : device.profile(),
+                                   .step = kind,
+                                   .options = build.options},
+                                  debugs);
   build.log = std::move(outcome.log);
   build.binary = std::move(outcome.binary);
   if (!build.binary) return build;
 
   if (build.binary->info().kind == binary::ProgramKind::Executable) {
     BinaryPointer code = build.binary;
-    if (check::enabled() && device.driver().type() == CL_DEVICE_TYPE_CPU) {
+    if (checks) {
       // The application never gets this binary, so it cannot store one that runs only when checked.
       std::string checkedOptions = builder::withDebug(options, kind);
       if (debugs && kind == BuildStep::Build) checkedOptions.insert(0, "-cl-opt-disable ");

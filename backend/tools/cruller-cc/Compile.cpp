@@ -1,6 +1,7 @@
 #include "tools/cruller-cc/Compile.h"
 
 #include "binary/Binary.h"
+#include "binary/Codeless.h"
 #include "builtins/Builtins.h"
 #include "checker/CheckedForm.h"
 #include "cruller/Launch.h"
@@ -55,7 +56,7 @@ public:
              .debug = options_.debug};
     // If the build fails first, its destructor waits, so the process never ends under the thread.
     std::future<std::unique_ptr<TargetMachine>> cpuMachine;
-    if (info_.kind == ProgramKind::Executable && !request_.checked &&
+    if (info_.kind == ProgramKind::Executable && !request_.checked && !isCodeless(info_.target) &&
         info_.target.architecture != binary::Architecture::Nvptx)
       cpuMachine = std::async(cpu::prepareMachine, info_.target);
     request_.source ? compileSource() : request_.spirv ? readSpirv() : linkInputs();
@@ -67,6 +68,7 @@ public:
     if (info_.kind != ProgramKind::Executable) return binary::writeBinary({}, info_, {bitcode});
 
     lower();
+    if (isCodeless(info_.target)) return binary::writeBinary({}, info_, {bitcode});
     auto reached = [this](auto&&... arguments) { checkpoint(arguments...); };
     targets::Job job{.module = *module_,
                      .info = info_,
