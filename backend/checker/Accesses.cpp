@@ -10,19 +10,6 @@ namespace {
 
 using checked::Sink;
 
-/// Clang assigns to some elements of a vector by loading all, and storing all again.
-StoreInst* partialStoreAfter(LoadInst& load) {
-  for (Value* value = &load; value->hasOneUse();) {
-    User* user = value->user_back();
-    if (auto* store = dyn_cast<StoreInst>(user))
-      return value != &load && store->getPointerOperand() == load.getPointerOperand() ? store
-                                                                                      : nullptr;
-    if (!isa<InsertElementInst, ShuffleVectorInst>(user)) break;
-    value = user;
-  }
-  return nullptr;
-}
-
 unsigned atomicWrite(Instruction& access) {
   return checked::Writes | checked::Atomic | (access.use_empty() ? 0 : checked::Polls);
 }
@@ -63,10 +50,14 @@ SmallVector<Subscript> subscriptsOf(Value* pointer, const Provenance& provenance
 
 Value* Accesses::wide(Value* number) { return builder_.CreateZExt(number, builder_.getInt64Ty()); }
 
-Value* Accesses::directShadow(Value* pointer, Value* size, Align alignment) {
-  return subscriptsOf(pointer, provenance_, emitter_.layout).empty()
-             ? privates_.directShadow(pointer, size, alignment)
-             : nullptr;
+Value* Accesses::loadBits(Type* type, Value* shadow) {
+  return builder_.CreateAlignedLoad(emitter_.shadows.typeFor(type), shadow, Align(1));
+}
+
+std::optional<PrivateVariables::DirectShadow> Accesses::directShadow(Value* pointer, Value* size,
+                                                                     MaybeAlign alignment) {
+  if (!subscriptsOf(pointer, provenance_, emitter_.layout).empty()) return std::nullopt;
+  return privates_.directShadow(pointer, size, alignment.valueOrOne());
 }
 
 /// Also checks the address itself. With a bad subscript, it becomes checked::refusedAddress.
@@ -93,40 +84,41 @@ void Accesses::redirect(Instruction& access, unsigned operand, Type* type, Align
                         unsigned traits, AtomicOrdering ordering) {
   Value* pointer = access.getOperand(operand);
   const uint64_t size = emitter_.layout.getTypeStoreSize(type);
-  Value* shadow =
-      access.isAtomic() ? nullptr : directShadow(pointer, builder_.getInt64(size), alignment);
-  if (!shadow) {
-    if (isReleaseOrStronger(ordering)) traits |= checked::Releases;
-    // OpenCL C 1.2 has only relaxed updates and volatile reads, and its idioms leave that fence
-    // out.
-    if (ordering != AtomicOrdering::Monotonic || !isa<LoadInst>(access))
-      traits |= checked::Acquires;
-    if (access.isAtomic() && getAtomicSyncScopeID(&access) != SyncScope::System)
-      traits |= checked::WithinGroup;
-    const auto [object, address] = placeOf(access, pointer, builder_.getInt64(size), traits);
-    Value* places =
-        emitter_.hook(traits & checked::Atomic ? "atomic" : "load",
-                      {object, address, emitter_.describe(access, size, alignment, traits)},
-                      StructType::get(builder_.getPtrTy(), builder_.getPtrTy()));
-    access.setOperand(operand, builder_.CreateAddrSpaceCast(builder_.CreateExtractValue(places, 0),
-                                                            pointer->getType()));
-    shadow = builder_.CreateExtractValue(places, 1);
-  }
-  if (!access.isAtomic()) cast<LoadInst>(access).setAlignment(Align(1));
-  if (access.getType() == type && !type->isAggregateType())
-    emitter_.shadows.set(
-        &access, builder_.CreateAlignedLoad(emitter_.shadows.typeFor(type), shadow, Align(1)));
+  if (isReleaseOrStronger(ordering)) traits |= checked::Releases;
+  // OpenCL C 1.2 has only relaxed updates and volatile reads, and its idioms leave that fence out.
+  if (ordering != AtomicOrdering::Monotonic || !isa<LoadInst>(access)) traits |= checked::Acquires;
+  if (access.isAtomic() && getAtomicSyncScopeID(&access) != SyncScope::System)
+    traits |= checked::WithinGroup;
+  const auto [object, address] = placeOf(access, pointer, builder_.getInt64(size), traits);
+  Value* places =
+      emitter_.hook(traits & checked::Atomic ? "atomic" : "load",
+                    {object, address, emitter_.describe(access, size, alignment, traits)},
+                    StructType::get(builder_.getPtrTy(), builder_.getPtrTy()));
+  access.setOperand(operand, builder_.CreateAddrSpaceCast(builder_.CreateExtractValue(places, 0),
+                                                          pointer->getType()));
+  if (access.getType() != type || type->isAggregateType()) return;
+  Value* shadow = builder_.CreateExtractValue(places, 1);
+  emitter_.shadows.set(&access, {loadBits(type, shadow),
+                                 passes::loadField(builder_, builder_.getInt8Ty(), shadow, size)});
 }
 
 void Accesses::check(LoadInst& load) {
-  unsigned traits = checked::Reads;
-  if (StoreInst* store = partialStoreAfter(load)) {
-    partial_.insert(store);
-    traits |= checked::Partial;
+  Type* type = load.getType();
+  const Align alignment = load.getAlign();
+  if (!load.isAtomic()) load.setAlignment(Align(1));
+  const auto direct =
+      directShadow(load.getPointerOperand(),
+                   builder_.getInt64(emitter_.layout.getTypeStoreSize(type)), alignment);
+  if (!direct) {
+    // Before OpenCL C 2.0 a volatile read was the only atomic one.
+    const unsigned traits = load.isSimple() ? 0 : checked::Atomic | checked::Polls;
+    return redirect(load, 0, type, alignment, checked::Reads | traits, load.getOrdering());
   }
-  // Before OpenCL C 2.0 a volatile read was the only atomic one.
-  if (!load.isSimple()) traits |= checked::Atomic | checked::Polls;
-  redirect(load, 0, load.getType(), load.getAlign(), traits, load.getOrdering());
+  if (type->isAggregateType()) return;
+  // The first byte has no origin if it was set apart from the others.
+  Value* origin = builder_.CreateLoad(builder_.getInt8Ty(), direct->origins);
+  origin = builder_.CreateSelect(builder_.CreateIsNull(origin), direct->own, origin);
+  emitter_.shadows.set(&load, emitter_.shadows.remainder(loadBits(type, direct->bits), origin));
 }
 
 void Accesses::check(AtomicRMWInst& update) {
@@ -151,47 +143,61 @@ void Accesses::check(StoreInst& store) {
   }
   provenance_.remember(value);
   const uint64_t size = emitter_.layout.getTypeStoreSize(type);
-  Value* shadow =
-      type->isAggregateType() ? Constant::getNullValue(type) : emitter_.shadows.of(value);
-  if (Value* direct = directShadow(pointer, builder_.getInt64(size), store.getAlign())) {
+  const Shadow shadow = emitter_.shadows.of(value);
+  const bool isClean = shadow.isClean() || type->isAggregateType();
+  if (const auto direct = directShadow(pointer, builder_.getInt64(size), store.getAlign())) {
     store.setAlignment(Align(1));
-    builder_.CreateAlignedStore(shadow, direct, Align(1));
+    builder_.CreateAlignedStore(type->isAggregateType() ? Constant::getNullValue(type)
+                                                        : shadow.bits,
+                                direct->bits, Align(1));
+    builder_.CreateMemSet(direct->origins, shadow.origin, size, Align(1));
     return;
   }
-  const unsigned traits = checked::Writes | (partial_.contains(&store) ? checked::Partial : 0);
-  const auto [object, address] = placeOf(store, pointer, builder_.getInt64(size), traits);
+  const auto [object, address] = placeOf(store, pointer, builder_.getInt64(size), checked::Writes);
   AllocaInst*& both = staging_[size];
   if (!both) both = emitter_.allocate(ArrayType::get(builder_.getInt8Ty(), 2 * size));
   builder_.CreateAlignedStore(value, both, Align(1));
-  builder_.CreateAlignedStore(shadow, offsetBy(builder_, both, size), Align(1));
+  if (!isClean) builder_.CreateAlignedStore(shadow.bits, fieldAt(builder_, both, size), Align(1));
   emitter_.hook("store",
-                {object, address, emitter_.describe(store, size, store.getAlign(), traits), both});
+                {object, address, emitter_.describe(store, size, store.getAlign(), checked::Writes),
+                 both, isClean ? builder_.getInt8(0) : shadow.origin});
   emitter_.remove(store);
 }
 
 void Accesses::check(MemSetInst& fill) {
   Value* size = fill.getLength();
-  if (Value* direct = directShadow(fill.getRawDest(), size)) {
-    builder_.CreateMemSet(direct, emitter_.shadows.of(fill.getValue()), size, Align(1));
+  if (const auto direct = directShadow(fill.getRawDest(), size, fill.getDestAlign())) {
+    const Shadow shadow = emitter_.shadows.of(fill.getValue());
+    builder_.CreateMemSet(direct->bits, shadow.bits, size, Align(1));
+    builder_.CreateMemSet(direct->origins, shadow.origin, size, Align(1));
     return;
   }
   const auto [object, address] = placeOf(fill, fill.getRawDest(), size, checked::Writes);
-  emitter_.hook("fill", {emitter_.site(fill), object, address, wide(fill.getValue()), wide(size)});
+  emitter_.hook("fill",
+                {object, address,
+                 emitter_.describe(fill, 0, fill.getDestAlign().valueOrOne(), checked::Writes),
+                 fill.getValue(), wide(size)});
   emitter_.remove(fill);
 }
 
 void Accesses::check(MemTransferInst& copy) {
   Value* size = copy.getLength();
-  Value* toShadow = directShadow(copy.getRawDest(), size);
-  Value* fromShadow = directShadow(copy.getRawSource(), size);
-  if (toShadow && fromShadow) {
-    builder_.CreateMemMove(toShadow, Align(1), fromShadow, Align(1), size);
+  const auto target = directShadow(copy.getRawDest(), size, copy.getDestAlign());
+  const auto source = directShadow(copy.getRawSource(), size, copy.getSourceAlign());
+  if (target && source) {
+    builder_.CreateMemMove(target->bits, Align(1), source->bits, Align(1), size);
+    builder_.CreateMemMove(target->origins, Align(1), source->origins, Align(1), size);
     return;
   }
-  const Place to = placeOf(copy, copy.getRawDest(), size, checked::Writes);
-  const Place from = placeOf(copy, copy.getRawSource(), size, checked::Reads);
-  emitter_.hook(
-      "copy", {emitter_.site(copy), to.object, to.address, from.object, from.address, wide(size)});
+  SmallVector<Value*> arguments;
+  auto addSide = [&](Value* pointer, MaybeAlign alignment, unsigned traits) {
+    const auto [object, address] = placeOf(copy, pointer, size, traits);
+    arguments.append({object, address, emitter_.describe(copy, 0, alignment.valueOrOne(), traits)});
+  };
+  addSide(copy.getRawDest(), copy.getDestAlign(), checked::Writes);
+  addSide(copy.getRawSource(), copy.getSourceAlign(), checked::Reads);
+  arguments.push_back(wide(size));
+  emitter_.hook("copy", arguments);
   emitter_.remove(copy);
 }
 

@@ -29,10 +29,11 @@ private:
 
   Place placeOf(llvm::Instruction& access, llvm::Value* pointer, llvm::Value* size,
                 unsigned traits);
-  llvm::Value* directShadow(llvm::Value* pointer, llvm::Value* size,
-                            llvm::Align alignment = llvm::Align(1));
+  std::optional<PrivateVariables::DirectShadow>
+  directShadow(llvm::Value* pointer, llvm::Value* size, llvm::MaybeAlign alignment);
   void redirect(llvm::Instruction& access, unsigned operand, llvm::Type* type,
                 llvm::Align alignment, unsigned traits, llvm::AtomicOrdering ordering);
+  llvm::Value* loadBits(llvm::Type* type, llvm::Value* shadow);
   llvm::Value* wide(llvm::Value* number);
 
   Emitter& emitter_;
@@ -41,7 +42,6 @@ private:
   Provenance& provenance_;
   /// By the size of the value: where it and its shadow lie for the `store` hook.
   llvm::DenseMap<uint64_t, llvm::AllocaInst*> staging_;
-  llvm::DenseSet<llvm::StoreInst*> partial_;
 };
 
 } // namespace cruller::checker

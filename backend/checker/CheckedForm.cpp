@@ -6,8 +6,9 @@
 #include "passes/GuardDivision.h"
 #include "passes/Inline.h"
 #include "passes/Kernels.h"
+#include "passes/LaunchFields.h"
 #include "passes/Optimizer.h"
-#include "passes/Primitives.h"
+#include "passes/ReplacePrimitives.h"
 #include "passes/SubGroups.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -32,26 +33,18 @@ constexpr StringLiteral pipeline =
 /// So that the groups that the driver chooses are like those of the fast form.
 constexpr binary::Size3 tile{16, 1, 1};
 
-Value* lowered(IRBuilderBase& builder, Value* item, Primitive primitive, CallInst& call) {
+Value* lowered(IRBuilderBase& builder, Value* item, Primitive primitive, Instruction& call) {
   auto element = [&](Value* record, size_t offset) {
-    return loadField(builder, call.getType(), record,
-                     offset + (call.arg_empty() ? 0 : passes::dimensionOf(&call) * 8));
+    return loadUnchecked(builder, call.getType(), record, offset + passes::offsetOfDimension(call));
   };
-  auto launch = [&] {
-    return loadField(builder, builder.getPtrTy(), item, offsetof(Item, launch));
-  };
+  if (const std::optional<size_t> offset = passes::launchFieldOf(primitive))
+    return element(loadUnchecked(builder, builder.getPtrTy(), item, offsetof(Item, launch)),
+                   *offset);
   switch (primitive) {
   case Primitive::GlobalId: return element(item, offsetof(Item, globalId));
   case Primitive::LocalId: return element(item, offsetof(Item, localId));
   case Primitive::GroupId: return element(item, offsetof(Item, groupId));
   case Primitive::LocalSize: return element(item, offsetof(Item, localSize));
-  case Primitive::GlobalOffset: return element(launch(), offsetof(Launch, globalOffset));
-  case Primitive::GlobalSize: return element(launch(), offsetof(Launch, globalSize));
-  case Primitive::EnqueuedLocalSize: return element(launch(), offsetof(Launch, localSize));
-  case Primitive::GroupCount: return element(launch(), offsetof(Launch, groupCount));
-  case Primitive::WorkDim: return element(launch(), offsetof(Launch, workDim));
-  case Primitive::PrintfBuffer: return element(launch(), offsetof(Launch, printfBuffer));
-  case Primitive::Enqueuer: return element(launch(), offsetof(Launch, enqueuer));
   default: llvm_unreachable("a primitive that the checked form has no use for");
   }
 }
@@ -76,16 +69,22 @@ const DIType* pointeeOf(const Argument& parameter) {
   return pointer ? underlying(pointer->getBaseType()) : nullptr;
 }
 
-Variable variableOf(const Argument& parameter, const binary::ArgumentInfo& argument) {
+/// Empty unless it is a struct or a vector.
+std::vector<uint8_t> dataBytesOfElement(const DIType* type) {
   // No work-item copies a struct that is as large as a whole buffer.
   constexpr uint64_t largestCopied = 1 << 16;
+  if (!isa_and_present<DICompositeType>(type) || type->getSizeInBits() / 8 > largestCopied)
+    return {};
+  return dataBytes(type, NamedPadding::IsPadding);
+}
+
+Variable variableOf(const Argument& parameter, const binary::ArgumentInfo& argument) {
   Variable variable{.name = argument.name, .space = spaceOf(argument.kind)};
   // SPIR-V need not name it.
   if (variable.name.empty()) variable.name = "argument " + std::to_string(parameter.getArgNo());
   if (const DIType* pointee = pointeeOf(parameter)) {
     variable.elementSize = pointee->getSizeInBits() / 8;
-    if (isa<DICompositeType>(pointee) && variable.elementSize <= largestCopied)
-      variable.dataBytes = dataBytes(pointee, NamedPadding::IsPadding);
+    variable.dataBytes = dataBytesOfElement(pointee);
   }
   return variable;
 }
@@ -129,8 +128,8 @@ public:
 
 private:
   Value* baseOf(IRBuilderBase& builder, unsigned index, Type* type) {
-    Value* base = loadField(builder, type, sharedObject(builder, entry_->getArg(0), index),
-                            offsetof(Object, base));
+    Value* base = loadUnchecked(builder, type, sharedObject(builder, entry_->getArg(0), index),
+                                offsetof(Object, base));
     roots_[base] = index;
     return base;
   }
@@ -142,8 +141,8 @@ private:
                               GlobalValue::InternalLinkage, "", kernel.getParent());
     builder.SetInsertPoint(BasicBlock::Create(context, "", entry_));
     Value* launch =
-        loadField(builder, builder.getPtrTy(), entry_->getArg(0), offsetof(Item, launch));
-    Value* block = loadField(builder, builder.getPtrTy(), launch, offsetof(Launch, arguments));
+        loadUnchecked(builder, builder.getPtrTy(), entry_->getArg(0), offsetof(Item, launch));
+    Value* block = loadUnchecked(builder, builder.getPtrTy(), launch, offsetof(Launch, arguments));
     roots_[block] = info_.arguments.size();
 
     SmallVector<Value*> arguments;
@@ -153,14 +152,14 @@ private:
       if (space == Space::Global || space == Space::Constant ||
           argument.kind == binary::ArgumentKind::Pipe) {
         // A pointer into shared virtual memory need not be its object's start.
-        arguments.push_back(loadField(builder, parameter.getType(), block, argument.offset));
+        arguments.push_back(loadUnchecked(builder, parameter.getType(), block, argument.offset));
         roots_[arguments.back()] = index;
       } else if (space != Space::Driver)
         arguments.push_back(baseOf(builder, index, parameter.getType()));
       else if (parameter.hasByValAttr())
-        arguments.push_back(offsetBy(builder, block, argument.offset));
+        arguments.push_back(fieldAt(builder, block, argument.offset));
       else
-        arguments.push_back(loadField(builder, parameter.getType(), block, argument.offset));
+        arguments.push_back(loadUnchecked(builder, parameter.getType(), block, argument.offset));
     }
     tables_.add({.space = Space::Driver});
 
@@ -179,12 +178,15 @@ private:
     const DataLayout& layout = variable.getDataLayout();
     const bool isLocal = variable.getAddressSpace() == passes::Local;
     const Space space = variable.isConstant() ? Space::Constant : Space::Global;
+    const DIVariable* source = sources.empty() ? nullptr : sources.front()->getVariable();
+    const DIType* element = isLocal && source ? innermostElement(source->getType()) : nullptr;
     return tables_.add({.name = variable.getName().str(),
                         .space = isLocal ? Space::Local : space,
-                        .source = sources.empty() ? nullptr : sources.front()->getVariable(),
+                        .source = source,
                         .address = isLocal ? nullptr : &variable,
                         .size = layout.getTypeAllocSize(variable.getValueType()),
-                        .elementSize = elementSizeOf(variable.getValueType(), layout)});
+                        .elementSize = elementSizeOf(variable.getValueType(), layout),
+                        .dataBytes = dataBytesOfElement(element)});
   }
 
   /// The runtime gives each its memory.
@@ -202,15 +204,11 @@ private:
   }
 
   void lowerPrimitives() {
-    for (Instruction& instruction : make_early_inc_range(instructions(*entry_)))
-      if (std::optional<Primitive> primitive = passes::primitiveOf(&instruction)) {
-        IRBuilder<> builder(&instruction);
-        instruction.replaceAllUsesWith(
-            primitive == Primitive::MaxSubGroupSize
-                ? builder.getInt32(info_.subGroupSize)
-                : lowered(builder, entry_->getArg(0), *primitive, cast<CallInst>(instruction)));
-        instruction.eraseFromParent();
-      }
+    passes::replacePrimitives(*entry_, [&](Instruction& call, Primitive primitive) -> Value* {
+      IRBuilder<> builder(&call);
+      if (primitive == Primitive::MaxSubGroupSize) return builder.getInt32(info_.subGroupSize);
+      return lowered(builder, entry_->getArg(0), primitive, call);
+    });
   }
 
   binary::KernelInfo& info_;

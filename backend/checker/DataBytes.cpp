@@ -48,6 +48,12 @@ const DIType* underlying(const DIType* type) {
   return type;
 }
 
+const DIType* innermostElement(const DIType* type) {
+  type = underlying(type);
+  const bool isArray = type && type->getTag() == dwarf::DW_TAG_array_type && !type->isVector();
+  return isArray ? innermostElement(cast<DICompositeType>(type)->getBaseType()) : type;
+}
+
 std::vector<uint8_t> dataBytes(const DIType* type, NamedPadding named) {
   type = underlying(type);
   if (!type) return {};

@@ -11,6 +11,9 @@ namespace cruller::checker {
 /// Without typedefs and qualifiers.
 const llvm::DIType* underlying(const llvm::DIType* type);
 
+/// The same, and without the dimensions of an array.
+const llvm::DIType* innermostElement(const llvm::DIType* type);
+
 /// What a member with a name like `pad`, `_padding2` or `dummy` is taken for.
 enum class NamedPadding { IsData, IsPadding };
 

@@ -12,8 +12,8 @@ namespace cruller::checker {
 
 Emitter::Emitter(Function& entry, Tables& tables)
     : entry(entry), layout(entry.getDataLayout()), tables(tables), item(entry.getArg(0)),
-      shadows(layout), builder(entry.getContext()),
-      prologue(entry.getEntryBlock().getTerminator()) {}
+      builder(entry.getContext()), prologue(entry.getEntryBlock().getTerminator()),
+      shadows(layout, builder) {}
 
 CallInst* Emitter::hook(StringRef name, ArrayRef<Value*> arguments, Type* result) {
   SmallVector<Value*> all{item};
@@ -23,8 +23,12 @@ CallInst* Emitter::hook(StringRef name, ArrayRef<Value*> arguments, Type* result
                       : argument);
   auto types = map_to_vector(all, [](Value* value) { return value->getType(); });
   auto* type = FunctionType::get(result ? result : builder.getVoidTy(), types, false);
-  return builder.CreateCall(
+  CallInst* call = builder.CreateCall(
       entry.getParent()->getOrInsertFunction((checked::hookPrefix + name).str(), type), all);
+  // As the hooks' own compiler takes for granted.
+  for (auto [index, each] : enumerate(types))
+    if (each->isIntegerTy(8) || each->isIntegerTy(1)) call->addParamAttr(index, Attribute::ZExt);
+  return call;
 }
 
 Value* Emitter::site(Instruction& instruction) {
@@ -38,11 +42,11 @@ Value* Emitter::describe(Instruction& access, uint64_t size, Align alignment, un
 }
 
 void Emitter::require(Instruction& user, Value* value, checked::Sink sink) {
-  Value* shadow = Shadows::convert(builder, shadows.of(value), builder.getInt64Ty());
-  if (Shadows::isClean(shadow)) return;
-  Value* isBad = builder.CreateIsNotNull(shadow);
+  const Shadow shadow = shadows.of(value);
+  if (shadow.isClean()) return;
+  Value* isBad = builder.CreateIsNotNull(shadow.origin);
   onlyIf(isBad, hook("uninitialised",
-                     {site(user), shadow, builder.getInt32(static_cast<uint32_t>(sink))}));
+                     {site(user), shadow.origin, builder.getInt32(static_cast<uint32_t>(sink))}));
 }
 
 AllocaInst* Emitter::allocate(Type* type) {
@@ -64,12 +68,8 @@ void Emitter::finish() {
   }
 }
 
-Value* offsetBy(IRBuilderBase& builder, Value* pointer, uint64_t bytes) {
-  return builder.CreatePtrAdd(pointer, builder.getInt64(bytes));
-}
-
-Value* loadField(IRBuilderBase& builder, Type* type, Value* record, size_t offset) {
-  LoadInst* load = builder.CreateAlignedLoad(type, offsetBy(builder, record, offset), Align(1));
+Value* loadUnchecked(IRBuilderBase& builder, Type* type, Value* record, size_t offset) {
+  LoadInst* load = builder.CreateAlignedLoad(type, fieldAt(builder, record, offset), Align(1));
   load->setMetadata(LLVMContext::MD_nosanitize, MDNode::get(builder.getContext(), {}));
   return load;
 }

@@ -3,6 +3,7 @@
 
 #include "checker/Shadows.h"
 #include "checker/Tables.h"
+#include "passes/Fields.h"
 
 namespace cruller::checker {
 
@@ -38,20 +39,21 @@ public:
   const llvm::DataLayout& layout;
   Tables& tables;
   llvm::Value* const item;
-  Shadows shadows;
   /// Before the instruction in hand.
   llvm::IRBuilder<> builder;
   /// At the end of the entry block, which holds nothing of the user's.
   llvm::IRBuilder<> prologue;
+  Shadows shadows;
 
 private:
   std::vector<std::pair<llvm::Value*, llvm::Instruction*>> conditional_;
   std::vector<llvm::Instruction*> removed_;
 };
 
-llvm::Value* offsetBy(llvm::IRBuilderBase& builder, llvm::Value* pointer, uint64_t bytes);
-/// A load from one of the runtime's records, which is not checked.
-llvm::Value* loadField(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record,
-                       size_t offset);
+using passes::fieldAt;
+
+/// A load from one of the runtime's records.
+llvm::Value* loadUnchecked(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* record,
+                           size_t offset);
 
 } // namespace cruller::checker

@@ -2,15 +2,15 @@
 
 #include "builtins/Builtins.h"
 #include "builtins/Signature.h"
-#include "passes/Debuggable.h"
+#include "passes/CallGraph.h"
 #include "passes/InlineCalls.h"
 #include "passes/Kernels.h"
+#include "passes/NarrowAccesses.h"
 #include "passes/Primitives.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -18,6 +18,8 @@ using namespace llvm;
 
 namespace cruller::checker {
 namespace {
+
+constexpr StringLiteral builtinBranch = "cruller.builtin";
 
 SetVector<Function*> userFunctions(Module& module) {
   SetVector<Function*> found(from_range, passes::kernelsOf(module));
@@ -34,7 +36,7 @@ bool isLookedInto(Function& builtin) {
   StringRef name = builtinName(builtin);
   if (name.contains("image")) return false;
   return is_contained({"cross", "select", "shuffle", "shuffle2", "upsample"}, name) ||
-         name.ends_with("fence") ||
+         name.starts_with("bitfield_") || name.ends_with("fence") ||
          any_of(builtin.getFunctionType()->subtypes(), IsaPred<PointerType>) ||
          any_of(passes::reachableFrom(builtin),
                 [](Function* callee) { return passes::primitiveOf(*callee).has_value(); });
@@ -47,13 +49,25 @@ StringRef builtinName(const Function& function) {
                                                              : "";
 }
 
+StringRef builtinName(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call && call->getCalledFunction() ? builtinName(*call->getCalledFunction()) : "";
+}
+
+bool isBranchOfBuiltin(const Instruction& branch) { return branch.hasMetadata(builtinBranch); }
+
 Flattener::Flattener(Module& module, bool usesRegisters) : module_(module) {
   const SetVector<Function*> user = userFunctions(module);
-  for (Function& function : module)
-    if (!function.isDeclaration() && (user.contains(&function) || isLookedInto(function)))
-      inlined_.insert(&function);
+  for (Function& function : module) {
+    if (function.isDeclaration() || user.contains(&function) || !isLookedInto(function)) continue;
+    inlined_.insert(&function);
+    for (BasicBlock& block : function)
+      block.getTerminator()->setMetadata(builtinBranch, MDNode::get(module.getContext(), {}));
+  }
   for (Function* function : user) {
+    inlined_.insert(function);
     removeUnreachableBlocks(*function);
+    passes::narrowLoads(*function);
     for (Instruction& instruction : make_early_inc_range(instructions(*function)))
       if (instruction.isLifetimeStartOrEnd())
         instruction.eraseFromParent();
@@ -76,7 +90,7 @@ Value* Flattener::emit(IRBuilderBase& builder, Marker marker, Type* result,
 }
 
 void Flattener::markCall(CallInst& call) {
-  StringRef name = builtinName(*call.getCalledFunction());
+  StringRef name = builtinName(call);
   IRBuilder<> builder(&call);
   if (name == "barrier" || name == "work_group_barrier") {
     emit(builder, Marker::Barrier, builder.getVoidTy(), call.getArgOperand(0));

@@ -42,5 +42,11 @@ private:
 
 /// Such as "read_imagef". Empty unless the function is a built-in.
 llvm::StringRef builtinName(const llvm::Function& function);
+/// That of the function which it calls, if it is a call.
+llvm::StringRef builtinName(const llvm::Instruction& instruction);
+
+/// Whether a branch is the library's. Like any arithmetic, a built-in may be given uninitialised
+/// values as long as its result goes unused.
+bool isBranchOfBuiltin(const llvm::Instruction& branch);
 
 } // namespace cruller::checker

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace cruller::checker {
 
 void checkImageAccess(Emitter& emitter, Provenance& provenance, CallInst& call) {
-  StringRef name = call.getCalledFunction() ? builtinName(*call.getCalledFunction()) : "";
+  StringRef name = builtinName(call);
   const bool writes = name.starts_with("write_image");
   if (!writes && !name.starts_with("read_image")) return;
 
@@ -21,7 +21,7 @@ void checkImageAccess(Emitter& emitter, Provenance& provenance, CallInst& call) 
     // The fourth of four coordinates means nothing, and need not be set.
     for (unsigned d = 0; d < std::min(3U, vector->getNumElements()); ++d) {
       position[d] = builder.CreateExtractElement(at, d);
-      emitter.shadows.set(position[d], builder.CreateExtractElement(emitter.shadows.of(at), d));
+      if (auto* lane = dyn_cast<Instruction>(position[d])) emitter.shadows.propagate(*lane);
     }
   for (Value*& coordinate : position) {
     emitter.require(call, coordinate, checked::Sink::Address);
@@ -30,7 +30,7 @@ void checkImageAccess(Emitter& emitter, Provenance& provenance, CallInst& call) 
   }
   if (writes) emitter.require(call, call.getArgOperand(2), checked::Sink::Output);
   // Whatever was wrong with the coordinates has been said.
-  if (!writes) emitter.shadows.set(&call, nullptr);
+  if (!writes) emitter.shadows.set(&call, {});
 
   StringRef symbol = call.getCalledFunction()->getName();
   if (symbol.contains("image1d_array")) std::swap(position[1], position[2]);

@@ -51,7 +51,7 @@ public:
     emitter_.finish();
   }
 
-  void visitInstruction(Instruction& any) { emitter_.shadows.propagate(builder_, any); }
+  void visitInstruction(Instruction& any) { emitter_.shadows.propagate(any); }
   void visitAllocaInst(AllocaInst& /*variable*/) {}
   void visitLoadInst(LoadInst& load) { accesses_.check(load); }
   void visitStoreInst(StoreInst& store) { accesses_.check(store); }
@@ -61,12 +61,10 @@ public:
   void visitMemTransferInst(MemTransferInst& copy) { accesses_.check(copy); }
   void visitFenceInst(FenceInst& /*fence*/) { emitter_.hook("fence", {}); }
 
-  void visitSwitchInst(SwitchInst& branch) {
-    emitter_.require(branch, branch.getCondition(), Sink::Branch);
-  }
+  void visitSwitchInst(SwitchInst& branch) { checkBranch(branch, branch.getCondition()); }
 
   void visitBranchInst(BranchInst& branch) {
-    if (branch.isConditional()) emitter_.require(branch, branch.getCondition(), Sink::Branch);
+    if (branch.isConditional()) checkBranch(branch, branch.getCondition());
   }
 
   void visitPtrToIntInst(PtrToIntInst& cast) {
@@ -76,19 +74,16 @@ public:
 
   void visitExtractElementInst(ExtractElementInst& read) {
     if (Value* isBad = checkLane(read, 1))
-      read.setOperand(
-          1, builder_.CreateSelect(isBad, zeroLike(read.getOperand(1)), read.getOperand(1)));
+      replaceIf(isBad, read.getOperandUse(1), zeroLike(read.getOperand(1)));
     visitInstruction(read);
   }
 
   void visitInsertElementInst(InsertElementInst& write) {
     if (Value* isBad = checkLane(write, 2)) {
       // The first element gets the value that it has.
-      Value *value = write.getOperand(1), *index = write.getOperand(2);
-      Value* first = builder_.CreateExtractElement(write.getOperand(0), uint64_t{0});
-      write.setOperand(1, builder_.CreateSelect(isBad, first, value));
-      write.setOperand(2, builder_.CreateSelect(isBad, zeroLike(index), index));
-      emitter_.shadows.set(write.getOperand(1), emitter_.shadows.of(value));
+      replaceIf(isBad, write.getOperandUse(1),
+                builder_.CreateExtractElement(write.getOperand(0), uint64_t{0}));
+      replaceIf(isBad, write.getOperandUse(2), zeroLike(write.getOperand(2)));
     }
     visitInstruction(write);
   }
@@ -99,8 +94,8 @@ public:
     Value* divisor = operation.getOperand(1);
     if (auto* known = dyn_cast<ConstantInt>(divisor); known && !known->isZero()) return;
     Value* isZero = builder_.CreateAnd(builder_.CreateIsNull(divisor),
-                                       builder_.CreateIsNull(emitter_.shadows.of(divisor)));
-    if (Shadows::isClean(isZero)) return;
+                                       builder_.CreateIsNull(emitter_.shadows.of(divisor).bits));
+    if (isZero == zeroLike(isZero)) return;
     if (isZero->getType()->isVectorTy()) isZero = builder_.CreateOrReduce(isZero);
     emitter_.onlyIf(isZero, emitter_.hook("dividedByZero", emitter_.site(operation)));
   }
@@ -137,6 +132,17 @@ private:
 
   static Value* zeroLike(Value* value) { return Constant::getNullValue(value->getType()); }
 
+  /// The operand keeps its shadow.
+  void replaceIf(Value* condition, Use& operand, Value* other) {
+    const Shadow shadow = emitter_.shadows.of(operand);
+    operand = builder_.CreateSelect(condition, other, operand);
+    emitter_.shadows.set(operand, shadow);
+  }
+
+  void checkBranch(Instruction& branch, Value* condition) {
+    if (!isBranchOfBuiltin(branch)) emitter_.require(branch, condition, Sink::Branch);
+  }
+
   /// Whether a computed index lies outside its vector. Null for a constant one.
   Value* checkLane(Instruction& access, unsigned operand) {
     Value* index = access.getOperand(operand);
@@ -155,6 +161,7 @@ private:
     case Marker::Declare: privates_.declare(declared(call)); break;
     case Marker::Barrier: barrier(call, call.getArgOperand(0)); break;
     case Marker::BeginCopy:
+      emitter_.require(call, call.getArgOperand(0), Sink::Address);
       emitter_.hook("beginAsyncCopy", {emitter_.site(call), call.getArgOperand(0)});
       break;
     case Marker::EndCopy: emitter_.hook("endAsyncCopy", {}); break;

@@ -23,12 +23,15 @@ void Meetings::check(CallInst& call) {
   emitter_.tables.hasBarriers = true;
 
   builder.CreateStore(builder.getInt64(positions_.lookup(&call)),
-                      offsetBy(builder, record_, offsetof(Meeting, position)));
+                      fieldAt(builder, record_, offsetof(Meeting, position)));
   passes::storeMeeting(builder, call, record_);
-  Value* shadow = offsetBy(builder, record_, offsetof(Meeting, shadow));
+  Value* bits = fieldAt(builder, record_, offsetof(Meeting, shadow));
+  Value* origin = fieldAt(builder, record_, offsetof(Meeting, origin));
   if (passes::isShuffle(primitive)) {
     emitter_.require(call, call.getArgOperand(2), checked::Sink::Address);
-    builder.CreateStore(shadows.of(call.getArgOperand(1)), shadow);
+    const Shadow shadow = shadows.of(call.getArgOperand(1));
+    builder.CreateStore(shadow.bits, bits);
+    builder.CreateStore(shadow.origin, origin);
   } else if (primitive == passes::Primitive::Ballot) {
     emitter_.require(call, call.getArgOperand(1), checked::Sink::Branch);
   }
@@ -40,7 +43,9 @@ void Meetings::check(CallInst& call) {
   emitter_.remove(call);
   if (call.use_empty()) return;
   Value* result = passes::loadMeetingResult(builder, call, record_);
-  if (passes::isShuffle(primitive)) shadows.set(result, builder.CreateLoad(call.getType(), shadow));
+  if (passes::isShuffle(primitive))
+    shadows.set(result, {builder.CreateLoad(call.getType(), bits),
+                         builder.CreateLoad(builder.getInt8Ty(), origin)});
   call.replaceAllUsesWith(result);
 }
 

@@ -2,6 +2,7 @@
 
 #include "passes/Primitives.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -25,11 +26,24 @@ Value* pointerBehind(Value* integer, unsigned depth = 6) {
   return left && right ? nullptr : left ? left : right;
 }
 
+/// Whether the kernel has computed this integer from any pointer.
+bool isMadeFromPointer(Value* integer) {
+  SetVector<Value*> terms;
+  terms.insert(integer);
+  for (size_t i = 0; i < terms.size(); ++i) {
+    if (isa<PtrToIntOperator>(terms[i])) return true;
+    if (isa<BinaryOperator, CastInst, PHINode, SelectInst>(terms[i]))
+      terms.insert_range(cast<User>(terms[i])->operand_values());
+  }
+  return false;
+}
+
 } // namespace
 
 Value* sharedObject(IRBuilderBase& builder, Value* item, unsigned index) {
-  Value* objects = loadField(builder, builder.getPtrTy(), item, offsetof(checked::Item, objects));
-  return loadField(builder, builder.getPtrTy(), objects, index * sizeof(checked::Object*));
+  Value* objects =
+      loadUnchecked(builder, builder.getPtrTy(), item, offsetof(checked::Item, objects));
+  return loadUnchecked(builder, builder.getPtrTy(), objects, index * sizeof(checked::Object*));
 }
 
 Value* Provenance::objectFor(Value* pointer, unsigned traits) {
@@ -80,7 +94,9 @@ Value* Provenance::findObject(Value* pointer) {
   if (auto* choice = dyn_cast<SelectInst>(pointer))
     return builder.CreateSelect(choice->getCondition(), objectOf(choice->getTrueValue()),
                                 objectOf(choice->getFalseValue()));
-  return emitter_.hook("recall", pointer, builder.getPtrTy());
+  const bool mayBeHosts =
+      !isa<IntToPtrInst>(pointer) || !isMadeFromPointer(instruction->getOperand(0));
+  return emitter_.hook("recall", {pointer, builder.getInt1(mayBeHosts)}, builder.getPtrTy());
 }
 
 void Provenance::remember(Value* pointer) {

@@ -1,37 +1,58 @@
-// Follows uninitialised bytes through arithmetic. See cruller/CheckedForm.h for what a shadow is.
+// Follows uninitialised bits through arithmetic. See cruller/CheckedForm.h for what a shadow is.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
 
 namespace cruller::checker {
 
+struct Shadow {
+  /// Of Shadows::typeFor the value.
+  llvm::Value* bits = nullptr;
+  /// An i8, which is zero just if all of `bits` are.
+  llvm::Value* origin = nullptr;
+
+  /// Whether the value is initialised on every path.
+  bool isClean() const;
+};
+
 class Shadows {
 public:
-  explicit Shadows(const llvm::DataLayout& layout) : layout_(layout) {}
+  /// The builder stands before the instruction in hand.
+  Shadows(const llvm::DataLayout& layout, llvm::IRBuilderBase& builder)
+      : layout_(layout), builder_(builder) {}
 
-  /// Integers in the same lanes, of at least a byte. A struct has one byte for all of it.
+  /// Integers of the same width, in the same lanes. A struct has one bit for all of it.
   llvm::Type* typeFor(llvm::Type* type) const;
   /// A value that has been given no shadow is initialised.
-  llvm::Value* of(llvm::Value* value) const;
-  void set(llvm::Value* value, llvm::Value* shadow) { shadows_[value] = shadow; }
+  Shadow of(llvm::Value* value) const;
+  void set(llvm::Value* value, Shadow shadow) { shadows_[value] = shadow; }
+  /// The origin is dropped if no bit is left.
+  Shadow remainder(llvm::Value* bits, llvm::Value* origin);
 
   /// Gives a shadow to an instruction that touches no memory. Its operands have theirs, unless it
   /// is a phi.
-  void propagate(llvm::IRBuilderBase& builder, llvm::Instruction& instruction);
+  void propagate(llvm::Instruction& instruction);
   void completePhis();
 
-  /// A shadow of another type, with an origin in each lane that had one. If the lanes differ in
-  /// number, each stands for all.
-  static llvm::Value* convert(llvm::IRBuilderBase& builder, llvm::Value* shadow, llvm::Type* type);
-  static bool isClean(llvm::Value* shadow);
-
 private:
-  llvm::Value* compute(llvm::IRBuilderBase& builder, llvm::Instruction& instruction);
-  llvm::Value* masked(llvm::IRBuilderBase& builder, llvm::Value* value, llvm::Value* mask) const;
-  llvm::Value* computeBytewise(llvm::IRBuilderBase& builder, llvm::Instruction& instruction) const;
+  llvm::Value* bitsOf(llvm::Value* value) const { return of(value).bits; }
+  llvm::Value* either(llvm::Value* a, llvm::Value* b);
+  llvm::Value* anyOf(llvm::Value* bits);
+  llvm::Value* spread(llvm::Value* value, llvm::Type* type);
+  llvm::Value* originOfOperands(llvm::Instruction& instruction);
+
+  Shadow ofPhi(llvm::PHINode& phi);
+  Shadow ofChoice(llvm::SelectInst& choice);
+  llvm::Value* bitsKept(llvm::Instruction& instruction);
+  llvm::Value* bitsLeft(llvm::Instruction& instruction);
+  llvm::Value* bitsLeftByLanes(llvm::Instruction& instruction);
+  llvm::Value* bitsOfProduct(llvm::Value* a, llvm::Value* b);
+  llvm::Value* bitsOfEquality(llvm::Value* a, llvm::Value* b);
+  llvm::Value* bitsOfBitselect(llvm::CallInst& call);
 
   const llvm::DataLayout& layout_;
-  llvm::DenseMap<llvm::Value*, llvm::Value*> shadows_;
+  llvm::IRBuilderBase& builder_;
+  llvm::DenseMap<llvm::Value*, Shadow> shadows_;
   llvm::SmallVector<llvm::PHINode*> phis_;
 };
 

@@ -74,6 +74,8 @@ void Tables::write(const Twine& symbol, Function& entry, uint64_t stackSize) {
   for (const Variable& variable : variables) {
     const DIVariable* source = variable.source;
     const auto* scope = source ? dyn_cast_or_null<DILocalScope>(source->getScope()) : nullptr;
+    const bool isTyped =
+        variable.elementSize != 0 && variable.dataBytes.size() == variable.elementSize;
     records.push_back(ConstantStruct::getAnon(
         {text(source ? source->getName() : variable.name),
          source ? place(scope ? scope->getSubprogram()->getName() : "", source->getFilename(),
@@ -82,7 +84,7 @@ void Tables::write(const Twine& symbol, Function& entry, uint64_t stackSize) {
          variable.address ? ConstantExpr::getPointerCast(variable.address, null()->getType())
                           : null(),
          number(variable.size), number(variable.elementSize),
-         variable.dataBytes.empty() ? null() : bytes(variable.dataBytes),
+         isTyped ? bytes(variable.dataBytes) : null(),
          number(static_cast<uint64_t>(variable.space)), number(variable.origin),
          number(variable.isRead), number(variable.isWritten)}));
   }

@@ -24,8 +24,8 @@ PrivateVariables::InMemory PrivateVariables::find(AllocaInst& variable) {
                                           .size = size,
                                           .elementSize = elementSizeOf(variable.getAllocatedType(),
                                                                        emitter_.layout)}),
-                     emitter_.allocate(ArrayType::get(prologue.getInt8Ty(), size))};
-    prologue.CreateMemSet(known->second.shadow, prologue.getInt8(0), size, Align(1));
+                     emitter_.allocate(ArrayType::get(prologue.getInt8Ty(), 2 * size))};
+    prologue.CreateMemSet(known->second.shadow, prologue.getInt8(0), 2 * size, Align(1));
   }
   return known->second;
 }
@@ -39,9 +39,12 @@ void PrivateVariables::declare(AllocaInst& variable) {
       dataBytes(source ? source->getType() : nullptr, NamedPadding::IsData);
   shadow.resize(sizeOf(variable));
   if (shadow.empty()) return;
-  for (uint8_t& byte : shadow) byte *= emitter_.tables.variables[known.index].origin;
+  for (uint8_t& byte : shadow) byte *= UINT8_MAX;
 
   builder.CreateMemSet(&variable, builder.getInt8(0), shadow.size(), Align(1));
+  builder.CreateMemSet(fieldAt(builder, known.shadow, shadow.size()),
+                       builder.getInt8(emitter_.tables.variables[known.index].origin),
+                       shadow.size(), Align(1));
   if (all_equal(shadow))
     builder.CreateMemSet(known.shadow, builder.getInt8(shadow[0]), shadow.size(), Align(1));
   else
@@ -59,11 +62,11 @@ void PrivateVariables::declare(CallInst& value, const DILocalVariable* source) {
     origin = tables.variables[index].origin;
   }
   Type* type = emitter_.shadows.typeFor(value.getType());
-  emitter_.shadows.set(&value, ConstantInt::get(type, APInt::getSplat(type->getScalarSizeInBits(),
-                                                                      APInt(8, origin))));
+  emitter_.shadows.set(&value, {Constant::getAllOnesValue(type), emitter_.builder.getInt8(origin)});
 }
 
-Value* PrivateVariables::directShadow(Value* pointer, Value* size, Align alignment) {
+std::optional<PrivateVariables::DirectShadow>
+PrivateVariables::directShadow(Value* pointer, Value* size, Align alignment) {
   APInt offset(64, 0);
   auto* variable = dyn_cast<AllocaInst>(
       pointer->stripAndAccumulateConstantOffsets(emitter_.layout, offset, true));
@@ -71,18 +74,22 @@ Value* PrivateVariables::directShadow(Value* pointer, Value* size, Align alignme
   if (!variable || !known || known->getZExtValue() > sizeOf(*variable) ||
       offset.ugt(sizeOf(*variable) - known->getZExtValue()) ||
       !isAligned(alignment, offset.getZExtValue()))
-    return nullptr;
-  return offsetBy(emitter_.builder, find(*variable).shadow, offset.getZExtValue());
+    return std::nullopt;
+  IRBuilderBase& builder = emitter_.builder;
+  const auto [index, shadow] = find(*variable);
+  return DirectShadow{fieldAt(builder, shadow, offset.getZExtValue()),
+                      fieldAt(builder, shadow, sizeOf(*variable) + offset.getZExtValue()),
+                      builder.getInt8(emitter_.tables.variables[index].origin)};
 }
 
 Value* PrivateVariables::makeObject(AllocaInst& variable) {
   IRBuilderBase& prologue = emitter_.prologue;
   const InMemory known = find(variable);
-  Value* object = offsetBy(prologue, objects_, objectCount_++ * sizeof(checked::Object));
+  Value* object = fieldAt(prologue, objects_, objectCount_++ * sizeof(checked::Object));
   Value* fields[] = {&variable, prologue.getInt64(sizeOf(variable)), known.shadow,
                      emitter_.tables.recordOf(known.index)};
   for (auto [index, field] : enumerate(fields))
-    prologue.CreateStore(field, offsetBy(prologue, object, 8 * index));
+    prologue.CreateStore(field, fieldAt(prologue, object, 8 * index));
   return object;
 }
 
@@ -90,9 +97,9 @@ void PrivateVariables::finish() {
   IRBuilderBase& prologue = emitter_.prologue;
   objects_->setOperand(0, prologue.getInt32(objectCount_));
   prologue.CreateStore(objects_,
-                       offsetBy(prologue, emitter_.item, offsetof(checked::Item, privates)));
+                       fieldAt(prologue, emitter_.item, offsetof(checked::Item, privates)));
   prologue.CreateStore(prologue.getInt64(objectCount_),
-                       offsetBy(prologue, emitter_.item, offsetof(checked::Item, privateCount)));
+                       fieldAt(prologue, emitter_.item, offsetof(checked::Item, privateCount)));
 }
 
 } // namespace cruller::checker

@@ -19,9 +19,16 @@ public:
   /// The same for the first value of one in a register.
   void declare(llvm::CallInst& value, const llvm::DILocalVariable* source);
 
-  /// The shadow's address, if the access is sure to lie within a private variable. Otherwise null.
-  llvm::Value* directShadow(llvm::Value* pointer, llvm::Value* size,
-                            llvm::Align alignment = llvm::Align(1));
+  /// The places of a variable's shadow and origins, and its own origin.
+  struct DirectShadow {
+    llvm::Value* bits;
+    llvm::Value* origins;
+    llvm::Value* own;
+  };
+
+  /// None unless the access is sure to lie within a private variable.
+  std::optional<DirectShadow> directShadow(llvm::Value* pointer, llvm::Value* size,
+                                           llvm::Align alignment);
   /// A new checked::Object.
   llvm::Value* makeObject(llvm::AllocaInst& variable);
 

@@ -1,10 +1,10 @@
 #include "passes/Debuggable.h"
 
+#include "passes/CallGraph.h"
 #include "passes/InlineCalls.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 

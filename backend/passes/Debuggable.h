@@ -1,8 +1,6 @@
 // What the plain form needs on every target. A function is the user's if it has debug information.
 #pragma once
 
-#include "passes/CallGraph.h"
-
 #include <llvm/IR/Module.h>
 
 namespace cruller::passes {

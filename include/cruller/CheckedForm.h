@@ -1,8 +1,8 @@
 // What the checked form of a kernel and the checker's runtime share. Checked code lives only in the
 // cache, under a key that names the compiler, so these records need no version.
 //
-// Beside each value and each byte of memory lies a shadow of the same size. A shadow byte is 0 if
-// its byte has been initialised, and otherwise the origin of the variable that it came from.
+// Beside each value and each byte of memory lies a shadow of the same size, with a bit set for each
+// that is uninitialised. An origin, of one byte, names the variable that such bits came from.
 #pragma once
 
 #include "cruller/Launch.h"
@@ -39,7 +39,7 @@ struct Variable {
   uint64_t size;
   /// 0 where unknown.
   uint64_t elementSize;
-  /// Of an argument that points to structs: for each byte of one, whether it is no padding.
+  /// Of structs that are not private: for each byte of one, whether it is no padding.
   const uint8_t* dataBytes;
   Space space;
   uint64_t origin;
@@ -52,7 +52,8 @@ struct Variable {
 struct Object {
   std::byte* base;
   uint64_t size;
-  /// Null if all of it is initialised.
+  /// Null if all of it is initialised. In private and local memory, an origin for each byte
+  /// follows.
   uint8_t* shadow;
   const Variable* variable;
 };
@@ -63,14 +64,12 @@ enum Trait : uint8_t {
   Atomic = 4,
   /// An atomic write that needs no fence before it.
   Releases = 8,
-  /// Either half of an assignment to some elements of a vector, which passes the others through.
-  Partial = 16,
   /// A loop around it could be waiting for another work-item.
-  Polls = 32,
+  Polls = 16,
   /// An atomic access whose scope does not reach other work-groups.
-  WithinGroup = 64,
+  WithinGroup = 32,
   /// An atomic read that needs no fence after it.
-  Acquires = 128,
+  Acquires = 64,
 };
 
 /// Travels in one register.

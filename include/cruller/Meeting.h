@@ -18,6 +18,8 @@ struct Meeting {
   uint64_t shadow;
   /// From which a shuffle reads.
   uint64_t lane;
+  /// Goes with the shadow.
+  uint64_t origin;
 };
 
 } // namespace cruller::abi

@@ -10,15 +10,25 @@ namespace cruller::check {
 using checked::Access;
 using checked::Object;
 
-Object* findObject(Item& item, const std::byte* address, uint64_t size) {
+namespace {
+
+/// Of several, one that allows all accesses.
+Object* findKnownObject(Item& item, const std::byte* address, uint64_t size) {
   for (Object& object : std::span(item.privates, item.privateCount))
     if (holds(object, address, size)) return &object;
-  Object* found = nullptr;
+  SharedObject* found = nullptr;
   for (SharedObject& object : item.worker->objects)
     if (object.base && !object.isUnbounded && holds(object, address, size) &&
-        (!found || (object.mayRead && object.mayWrite)))
+        (!found || !found->mayRead || !found->mayWrite))
       found = &object;
-  return found || !item.worker->launch.sharesMemory() ? found
+  return found;
+}
+
+} // namespace
+
+Object* findObject(Item& item, const std::byte* address, uint64_t size) {
+  Object* found = findKnownObject(item, address, size);
+  return found || !item.worker->reachesOtherObjects() ? found
                                                       : item.worker->findOtherObject(address);
 }
 
@@ -67,13 +77,15 @@ void hooks::remember(Item& item, Object* object, const void* pointer) {
   if (known->second != object) known->second = nullptr;
 }
 
-Object* hooks::recall(Item& item, const void* pointer) {
-  auto known = item.worker->pointers.find(pointer);
-  if (known != item.worker->pointers.end()) return known->second;
-  // One that the host has stored is bounded by the allocation that it points into.
-  return item.worker->launch.sharesMemory()
-             ? findObject(item, static_cast<const std::byte*>(pointer), 1)
-             : nullptr;
+Object* hooks::recall(Item& item, const std::byte* pointer, bool mayBeHosts) {
+  Worker& worker = *item.worker;
+  if (auto known = worker.pointers.find(pointer); known != worker.pointers.end())
+    return known->second;
+  if (!mayBeHosts) return nullptr;
+  if (worker.launch.sharesMemory()) return findObject(item, pointer, 1);
+  // The host may hand over a pointer to the system's memory without a word to the driver. One into
+  // a buffer, or to its end, is from an earlier kernel, and need not be meant for that buffer.
+  return findKnownObject(item, pointer, 0) ? nullptr : worker.findOtherObject(pointer);
 }
 
 uint32_t hooks::spaceOf(Item& item, Object* object, const std::byte* pointer) {

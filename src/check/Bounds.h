@@ -1,13 +1,9 @@
 // Whether an access lies within the object that its pointer came from, and is allowed there.
 #pragma once
 
-#include "check/Launch.h"
+#include "check/Worker.h"
 
 namespace cruller::check {
-
-inline bool isPrivate(const checked::Object& object) {
-  return object.variable->space == checked::Space::Private;
-}
 
 inline bool holds(const checked::Object& object, const std::byte* address, uint64_t size) {
   return size <= object.size && static_cast<uint64_t>(address - object.base) <= object.size - size;
@@ -38,7 +34,7 @@ inline bool holds(const checked::Object& object, const std::byte* address, uint6
     shared.written.include({offset, offset + size});
   }
   if (access.traits & checked::Reads) {
-    if (!shared.mayRead && !(access.traits & checked::Partial)) return refuse(Fault::WriteOnly);
+    if (!shared.mayRead) return refuse(Fault::WriteOnly);
     shared.read.include({offset, offset + size});
   }
   return object;

@@ -8,7 +8,7 @@
 namespace cruller::check {
 
 /// What a suppressed read finds, and the shadow of what is initialised. Never written.
-alignas(abi::memoryAlignment) inline constinit uint8_t zeros[UINT16_MAX];
+alignas(abi::memoryAlignment) inline constinit uint8_t zeros[UINT16_MAX + 1];
 
 template <class Operation>
 [[gnu::always_inline]] inline auto withSize(uint64_t size, Operation operation) {

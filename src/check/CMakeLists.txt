@@ -13,4 +13,5 @@ cruller_runtime_component(
   Reports.cpp
   SharedMemory.cpp
   Tracking.cpp
+  Worker.cpp
   USES cruller_support)

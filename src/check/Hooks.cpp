@@ -1,12 +1,11 @@
 #include "check/Hooks.h"
 
-#include <bit>
+#include "check/Imports.h"
 
 namespace cruller::check {
 
-void hooks::uninitialised(Item& item, uint32_t site, uint64_t shadow, checked::Sink sink) {
-  const uint8_t firstOrigin = shadow >> std::countr_zero(shadow) / 8 * 8;
-  item.worker->reportUninitialised(item, site, firstOrigin, sink);
+void hooks::uninitialised(Item& item, uint32_t site, uint8_t origin, checked::Sink sink) {
+  item.worker->reportUninitialised(item, site, origin, sink);
 }
 
 void hooks::badLane(Item& item, uint32_t site, uint64_t index, uint64_t count) {
@@ -15,7 +14,7 @@ void hooks::badLane(Item& item, uint32_t site, uint64_t index, uint64_t count) {
 
 void hooks::dividedByZero(Item& item, uint32_t site) { item.worker->reportDivision(item, site); }
 
-void* findHook(std::string_view name) {
+void* findImport(std::string_view name) {
   if (!name.starts_with(checked::hookPrefix)) return nullptr;
   name.remove_prefix(std::size(checked::hookPrefix) - 1);
 #define HOOK(function)                                                                             \

@@ -1,8 +1,8 @@
 // What checked code calls, each with the work-item first. backend/checker names them as text, and
-// Hooks.cpp lists them for findHook().
+// Hooks.cpp lists them for findImport().
 #pragma once
 
-#include "check/Launch.h"
+#include "check/Worker.h"
 #include "cruller/Pipe.h"
 
 namespace cruller::check::hooks {
@@ -12,21 +12,24 @@ using checked::Object;
 
 // MemoryHooks.cpp. An object is null where the pointer has lost it.
 
-/// Where the kernel is to make an access, and where it finds the shadow of what it reads.
+/// Where the kernel is to make an access, and where it finds the shadow of what it reads. That is
+/// followed by its origin.
 struct Places {
   const void* data;
   const uint8_t* shadow;
 };
 
 Places load(Item& item, Object* object, std::byte* address, Access access);
-/// `value` is followed by its shadow.
-void store(Item& item, Object* object, std::byte* address, Access access, const uint8_t* value);
+/// `value` is followed by its shadow, unless the origin is zero.
+void store(Item& item, Object* object, std::byte* address, Access access, const uint8_t* value,
+           uint8_t origin);
 /// Also for volatile reads.
 Places atomic(Item& item, Object* object, std::byte* address, Access access);
-void fill(Item& item, uint32_t site, Object* object, std::byte* address, uint64_t byte,
+/// The accesses of these two have no size of their own.
+void fill(Item& item, Object* object, std::byte* address, Access access, uint8_t byte,
           uint64_t size);
-void copy(Item& item, uint32_t site, Object* target, std::byte* to, Object* source, std::byte* from,
-          uint64_t size);
+void copy(Item& item, Object* target, std::byte* to, Access writing, Object* source,
+          std::byte* from, Access reading, uint64_t size);
 
 // Bounds.cpp
 
@@ -37,7 +40,8 @@ void badSubscript(Item& item, Object* object, const std::byte* address, Access a
 uint32_t image(Item& item, Object* object, Access access, uint64_t sampler, double x, double y,
                double z);
 void remember(Item& item, Object* object, const void* pointer);
-Object* recall(Item& item, const void* pointer);
+/// Of a pointer that was in memory or an integer.
+Object* recall(Item& item, const std::byte* pointer, bool mayBeHosts);
 /// The Space that a generic pointer points into: Private, Local or Global.
 uint32_t spaceOf(Item& item, Object* object, const std::byte* pointer);
 
@@ -59,7 +63,7 @@ void followPipe(Item& item, uint32_t site, abi::PipeStep step, const abi::Pipe* 
 
 // Hooks.cpp
 
-void uninitialised(Item& item, uint32_t site, uint64_t shadow, checked::Sink sink);
+void uninitialised(Item& item, uint32_t site, uint8_t origin, checked::Sink sink);
 void badLane(Item& item, uint32_t site, uint64_t index, uint64_t count);
 void dividedByZero(Item& item, uint32_t site);
 

@@ -1,7 +1,5 @@
 #include "check/Host.h"
 
-#include "cruller/CheckedForm.h"
-
 #include <cstring>
 #include <deque>
 #include <set>
@@ -159,7 +157,7 @@ void storeCreated(const void* memory, uint64_t size, cl_mem_flags flags) {
   store->size = size;
   if (!(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))) {
     store->shadow = std::make_unique_for_overwrite<uint8_t[]>(size);
-    std::memset(store->shadow.get(), abi::checked::lastOrigin, size);
+    std::memset(store->shadow.get(), UINT8_MAX, size);
     store->isInitialised = false;
   }
   Locked state;

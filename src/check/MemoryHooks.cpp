@@ -1,21 +1,16 @@
 // Loads, stores and copies: each is admitted and tracked, and its shadow goes along with it.
 #include "check/Bounds.h"
-#include "check/Bytes.h"
 #include "check/Hooks.h"
+#include "check/ShadowPlace.h"
 #include "check/Tracking.h"
 
 namespace cruller::check::hooks {
 namespace {
 
 using checked::Sink;
-using checked::Space;
 
 /// A work-item that polls lets the others run after this many reads.
 constexpr uint32_t pollsPerTurn = 256;
-
-bool isBuffer(const Object& object) {
-  return object.variable->space == Space::Global || object.variable->space == Space::Constant;
-}
 
 SharedObject* tracked(Object& object) {
   if (isPrivate(object)) return nullptr;
@@ -23,54 +18,28 @@ SharedObject* tracked(Object& object) {
   return shared.history.writes ? &shared : nullptr;
 }
 
-uint8_t* shadowOf(const Object& object, const std::byte* address) {
-  return object.shadow ? object.shadow + (address - object.base) : nullptr;
-}
-
-/// A buffer's shadow outlives the launch and its origins, so the argument becomes the origin.
-[[gnu::noinline]] void adoptShadow(uint8_t* to, const uint8_t* from, uint64_t size,
-                                   const Object& buffer) {
-  for (uint64_t i = 0; i < size; ++i) to[i] = from[i] != 0 ? buffer.variable->origin : 0;
-}
-
-[[gnu::always_inline]] inline const uint8_t* shadowToRead(Item& item, const Object& object,
-                                                          const std::byte* address, uint16_t size) {
-  const uint8_t* shadow = shadowOf(object, address);
-  if (!shadow) return zeros;
-  if (!isBuffer(object) || areZero(shadow, size) || size > sizeof item.worker->scratch)
-    return shadow;
-  adoptShadow(item.worker->scratch, shadow, size, object);
-  return item.worker->scratch;
-}
-
-/// Of a value on its way out of the kernel. Returns the shadow that it is to have there.
-[[gnu::cold]] const uint8_t* checkStored(Item& item, const Object& target, Access access,
-                                         const uint8_t* shadow) {
-  // The elements of a vector that an assignment only passes through have the target's own origin.
-  const uint64_t own = access.traits & checked::Partial ? target.variable->origin : 0;
-  const uint8_t* found = std::find_if(shadow, shadow + access.size,
-                                      [&](uint8_t origin) { return origin != 0 && origin != own; });
-  if (found == shadow + access.size) return shadow;
-  item.worker->reportUninitialised(item, access.site, *found, Sink::Output);
-  return zeros;
-}
-
 /// Of a struct that is copied into a buffer. The buffer's type tells data from padding, or failing
 /// that a private variable's shadow does. Other bytes pass through in silence.
-void checkCopied(Item& item, uint32_t site, const Object& target, uint64_t offset,
-                 const Object& source, const uint8_t* shadow, uint64_t size) {
+void checkCopied(Item& item, uint32_t site, ShadowPlace to, ShadowPlace from, uint64_t size) {
   const checked::Kernel& kernel = item.worker->launch.kernel;
-  const checked::Variable& variable = *target.variable;
-  const bool isTyped = variable.dataBytes && size == variable.elementSize && offset % size == 0;
+  const checked::Variable& variable = *to.object.variable;
+  const bool isTyped = variable.dataBytes && size == variable.elementSize && to.offset % size == 0;
   const uint64_t firstPrivate = kernel.sharedCount == kernel.variableCount
                                     ? UINT64_MAX
                                     : kernel.variables[kernel.sharedCount].origin;
-  for (uint64_t i = 0; i < size; ++i) {
-    if (shadow[i] == 0) continue;
-    const uint8_t origin = isBuffer(source) ? source.variable->origin : shadow[i];
-    if (isTyped ? variable.dataBytes[i] != 0 : origin >= firstPrivate)
-      return item.worker->reportUninitialised(item, site, origin, Sink::Output);
-  }
+  for (uint64_t i = 0; i < size; ++i)
+    if (from.bits()[i] != 0 &&
+        (isTyped ? variable.dataBytes[i] != 0 : from.origin(i) >= firstPrivate))
+      return item.worker->reportUninitialised(item, site, from.origin(i), Sink::Output);
+}
+
+[[gnu::always_inline]] inline const uint8_t* shadowToRead(Item& item, ShadowPlace place,
+                                                          uint16_t size) {
+  uint8_t* scratch = item.worker->scratch;
+  // Only a whole struct is larger, and its shadow is not read.
+  if (place.isClean(size) || size >= sizeof Worker::scratch) return zeros;
+  place.read(scratch, size);
+  return scratch;
 }
 
 /// An atomic access that writes.
@@ -83,13 +52,13 @@ Places update(Item& item, Object* object, std::byte* address, Access access) {
     release(item, *shared, access);
   }
 
-  uint8_t* shadow = shadowOf(*object, address);
-  if (!shadow || areZero(shadow, access.size)) return {address, zeros};
+  const ShadowPlace shadow(*object, address);
+  if (shadow.isClean(access.size)) return {address, zeros};
   if (access.traits & checked::Reads) {
-    if (!isBuffer(*object)) return {address, shadow};
+    if (!isGlobal(*object)) return {address, shadowToRead(item, shadow, access.size)};
     worker.reportUninitialised(item, access.site, object->variable->origin, Sink::Output);
   }
-  std::memset(shadow, 0, access.size);
+  shadow.clear(access.size);
   return {address, zeros};
 }
 
@@ -98,19 +67,22 @@ Places update(Item& item, Object* object, std::byte* address, Access access) {
 Places load(Item& item, Object* object, std::byte* address, Access access) {
   object = admit(item, object, address, access.size, access);
   if (!object) return {zeros, zeros};
-  if (SharedObject* shared = tracked(*object); shared && !(access.traits & checked::Partial))
+  if (SharedObject* shared = tracked(*object))
     trackRead(item, *shared, address, access.size, access);
-  return {address, shadowToRead(item, *object, address, access.size)};
+  return {address, shadowToRead(item, {*object, address}, access.size)};
 }
 
-void store(Item& item, Object* object, std::byte* address, Access access, const uint8_t* value) {
+void store(Item& item, Object* object, std::byte* address, Access access, const uint8_t* value,
+           uint8_t origin) {
   object = admit(item, object, address, access.size, access);
   if (!object) return;
-  const uint8_t* shadow = value + access.size;
-  if (object->variable->space != Space::Local && !isPrivate(*object) &&
-      !areZero(shadow, access.size))
-    shadow = checkStored(item, *object, access, shadow);
-  if (uint8_t* to = shadowOf(*object, address)) copyBytes(to, shadow, access.size);
+  const ShadowPlace shadow(*object, address);
+  if (origin != 0 && shadow.hasOrigins()) [[unlikely]] {
+    shadow.write(value + access.size, origin, access.size);
+  } else {
+    if (origin != 0) item.worker->reportUninitialised(item, access.site, origin, Sink::Output);
+    shadow.clear(access.size);
+  }
   if (SharedObject* shared = tracked(*object))
     trackWrite(item, *shared, address, access.size, access, value);
   else
@@ -128,37 +100,28 @@ Places atomic(Item& item, Object* object, std::byte* address, Access access) {
   return places;
 }
 
-void fill(Item& item, uint32_t site, Object* object, std::byte* address, uint64_t byte,
+void fill(Item& item, Object* object, std::byte* address, Access access, uint8_t byte,
           uint64_t size) {
-  const Access access{site, 0, 0, checked::Writes};
   object = admit(item, object, address, size, access);
   if (!object) return;
-  if (uint8_t* shadow = shadowOf(*object, address)) std::memset(shadow, 0, size);
-  std::memset(address, static_cast<int>(byte), size);
+  ShadowPlace(*object, address).clear(size);
+  std::memset(address, byte, size);
   if (SharedObject* shared = tracked(*object))
     trackWrite(item, *shared, address, size, access, nullptr);
 }
 
-void copy(Item& item, uint32_t site, Object* target, std::byte* to, Object* source, std::byte* from,
-          uint64_t size) {
-  const Access reading{site, 0, 0, checked::Reads}, writing{site, 0, 0, checked::Writes};
+void copy(Item& item, Object* target, std::byte* to, Access writing, Object* source,
+          std::byte* from, Access reading, uint64_t size) {
   source = admit(item, source, from, size, reading);
-  if (!source) return fill(item, site, target, to, 0, size);
+  if (!source) return fill(item, target, to, writing, 0, size);
   target = admit(item, target, to, size, writing);
   if (!target || to == from) return;
   if (SharedObject* shared = tracked(*source)) trackRead(item, *shared, from, size, reading);
 
-  const uint8_t* fromShadow = shadowOf(*source, from);
-  if (fromShadow && isBuffer(*target))
-    checkCopied(item, site, *target, to - target->base, *source, fromShadow, size);
-  if (uint8_t* toShadow = shadowOf(*target, to)) {
-    if (!fromShadow)
-      std::memset(toShadow, 0, size);
-    else if (isBuffer(*source))
-      adoptShadow(toShadow, fromShadow, size, *source);
-    else
-      std::memmove(toShadow, fromShadow, size);
-  }
+  const ShadowPlace toShadow(*target, to), fromShadow(*source, from);
+  if (source->shadow && isGlobal(*target))
+    checkCopied(item, writing.site, toShadow, fromShadow, size);
+  toShadow.copy(fromShadow, size);
   if (SharedObject* shared = tracked(*target))
     trackWrite(item, *shared, to, size, writing, from);
   else

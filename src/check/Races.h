@@ -71,19 +71,23 @@ private:
   std::atomic<Stamp> stamp_;
 };
 
-/// A word's last write, a read that is not ordered before any later one, and a read by another
-/// group than that one's, or else a plain write that an atomic one has followed. Each lies in an
-/// array of its own, whose pages stay untouched if unused.
+/// A word's last write, a read that is not ordered before any later one, and a second such read,
+/// if possible by another group. In place of that lies a plain write that an atomic one has
+/// followed. Each has an array of its own, whose pages stay untouched if unused.
 struct History {
   static constexpr uint64_t wordSize = 4;
+  static constexpr uint64_t cellsPerWord = 3;
 
   Cell* writes = nullptr;
-  /// Null if the kernel never reads this memory.
+  /// Both are null if the kernel never reads this memory.
   Cell* reads = nullptr;
-  /// Null also for local memory.
-  Cell* foreignReads = nullptr;
+  Cell* seconds = nullptr;
   /// Offsets are shifted left by this, which gives each char or short a word of its own.
   unsigned spread = 0;
+
+  static History within(Cell* cells, uint64_t words, unsigned spread = 0) {
+    return {cells, cells + words, cells + 2 * words, spread};
+  }
 
   static unsigned spreadFor(uint64_t elementSize) {
     return elementSize == 1 ? 2 : elementSize == 2;

@@ -1,5 +1,5 @@
 // Puts the faults of kernels into words.
-#include "check/Launch.h"
+#include "check/Worker.h"
 
 #include <fmt/format.h>
 
@@ -59,6 +59,10 @@ Finding describe(const Attempt& attempt) {
   else if (attempt.size == variable.elementSize && offset % element == 0)
     place = fmt::format("element {} of {}, which has {}", offset / element, nameOf(variable),
                         size / element);
+  else if (attempt.size < variable.elementSize && offset >= 0 && size % element == 0 &&
+           offset % element + attempt.size <= variable.elementSize)
+    place = fmt::format("{} bytes at offset {} in element {} of {}, which has {}", attempt.size,
+                        offset % element, offset / element, nameOf(variable), size / element);
   else
     place = fmt::format("{} bytes at offset {} of {}, which has {} bytes", attempt.size, offset,
                         nameOf(variable), size);

@@ -1,5 +1,5 @@
 // The objects of shared virtual memory. The host writes them unseen, so they count as initialised.
-#include "check/Launch.h"
+#include "check/Worker.h"
 #include "support/Arithmetic.h"
 #include "support/Mappings.h"
 
@@ -17,7 +17,7 @@ void placeInSharedMemory(SharedObject& object, std::span<std::byte> allocation) 
   constexpr uintptr_t firstPage = 4096;
   object.isUnbounded = allocation.empty();
   object.base = object.isUnbounded ? reinterpret_cast<std::byte*>(firstPage) : allocation.data();
-  object.size = object.isUnbounded ? INT64_MAX : allocation.size();
+  object.size = object.isUnbounded ? unboundedSize : allocation.size();
 }
 
 SharedObject Launch::objectFor(std::span<std::byte> allocation) {
@@ -29,13 +29,14 @@ SharedObject Launch::objectFor(std::span<std::byte> allocation) {
   const uint64_t words = divideUp(object.size, History::wordSize);
   std::scoped_lock lock(mutex_);
   Cells& cells = allocationCells_[object.base];
-  if (!cells) cells = makeCells(3 * words);
-  object.history = {cells.get(), cells.get() + words, cells.get() + 2 * words};
+  if (!cells) cells = makeCells(History::cellsPerWord * words);
+  object.history = History::within(cells.get(), words);
   return object;
 }
 
 SharedObject* Worker::findOtherObject(const std::byte* address) {
-  const std::span<std::byte> allocation = launch.bindings_.findAllocation(address);
+  const std::span<std::byte> allocation =
+      launch.sharesMemory() ? launch.bindings_.findAllocation(address) : std::span<std::byte>();
   if (allocation.empty() && !isMapped(address)) return nullptr;
   auto [known, isNew] = otherObjects_.try_emplace(allocation.data());
   if (isNew) known->second = launch.objectFor(allocation);

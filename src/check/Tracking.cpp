@@ -71,9 +71,11 @@ template <bool Writes>
 
   if constexpr (Writes) {
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
-      compare(history.writes[word].get(), Deed::Write);
-      if (history.reads) compare(history.reads[word].get(), Deed::Read);
-      if (history.foreignReads) compare(history.foreignReads[word].get(), Deed::Either);
+      const Stamp written = history.writes[word].get();
+      compare(written, Deed::Write);
+      if (!history.reads) return;
+      compare(history.reads[word].get(), Deed::Read);
+      compare(history.seconds[word].get(), written.isAtomic ? Deed::Either : Deed::Read);
     });
     if (value) copyBytes(address, value, size);
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
@@ -83,19 +85,22 @@ template <bool Writes>
       // this.
       if (now.isAtomic && !old.isAtomic && old.bytes != 0) {
         if (old.item == now.item && old.epoch == now.epoch) return;
-        if (history.foreignReads) history.foreignReads[word].set(old);
+        if (history.seconds) history.seconds[word].set(old);
       }
       history.writes[word].set(joined(old));
     });
   } else {
     forEachWord([&](uint64_t word) __attribute__((always_inline)) {
-      compare(history.writes[word].get(), Deed::Write);
+      const Stamp written = history.writes[word].get();
+      compare(written, Deed::Write);
       if (!history.reads) return;
-      const Stamp old = history.reads[word].get();
-      if (!order.areUnordered(old, now))
-        history.reads[word].set(joined(old));
-      else if (!order.group.contains(old) && history.foreignReads[word].get().bytes == 0)
-        history.foreignReads[word].set(now);
+      const Stamp first = history.reads[word].get();
+      if (!order.areUnordered(first, now)) return history.reads[word].set(joined(first));
+      // Whoever writes next, one of the two reads should be another's.
+      const Stamp second = history.seconds[word].get();
+      const bool areBothForeign = !order.group.contains(first) && !order.group.contains(second);
+      if (written.isAtomic ? second.bytes == 0 : areBothForeign || !order.areUnordered(second, now))
+        history.seconds[word].set(joined(second));
     });
   }
 }

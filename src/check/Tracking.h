@@ -1,7 +1,7 @@
 // Compares each access to shared memory with the history of its words, and enters it there.
 #pragma once
 
-#include "check/Launch.h"
+#include "check/Worker.h"
 
 namespace cruller::check {
 

@@ -1,6 +1,6 @@
 #include "core/KernelLaunch.h"
 
-#include "check/Launch.h"
+#include "check/Bindings.h"
 #include "core/DefaultQueues.h"
 #include "enqueue/Family.h"
 #include "support/Arithmetic.h"

@@ -1,6 +1,6 @@
 #include "core/Lifetime.h"
 
-#include "check/Launch.h"
+#include "check/Bindings.h"
 #include "core/PrintfOutput.h"
 #include "core/Scheduler.h"
 #include "support/Error.h"

@@ -1,5 +1,6 @@
 #include "enqueue/Arguments.h"
 
+#include "check/Bindings.h"
 #include "support/Arithmetic.h"
 #include "support/Error.h"
 #include "support/Mappings.h"
@@ -10,13 +11,12 @@ using binary::ArgumentKind;
 
 Objects::Objects(const binary::KernelInfo& kernel, const drivers::Launch& launch)
     : sharesMemory_(launch.sharesMemory) {
-  for (size_t index = 0; index < kernel.arguments.size(); ++index) {
-    const binary::ArgumentInfo& argument = kernel.arguments[index];
+  for (const binary::ArgumentInfo& argument : kernel.arguments) {
     if (!argument.isMemory() || argument.kind == ArgumentKind::Local) continue;
     const auto bytes = valueAt<abi::MemoryArgument>(&launch.arguments[argument.offset]);
     const bool isOpaque =
         argument.kind == ArgumentKind::Image || argument.kind == ArgumentKind::Pipe;
-    if (bytes.size != 0) objects_.push_back({bytes, index, isOpaque});
+    if (bytes.size != 0) objects_.push_back({bytes, isOpaque});
   }
   std::ranges::sort(objects_, std::greater(), [](auto& each) { return each.bytes.size; });
 }
@@ -62,7 +62,10 @@ void Objects::bind(Command& command, const std::byte* literal, const uint64_t* l
     }
     const auto pointer = valueAt<uint64_t>(literal + argument.capturedAt);
     abi::MemoryArgument object{pointer, 0};
-    if (const Object* known = find(pointer)) {
+    if (check::enabled() && argument.kind != ArgumentKind::Image &&
+        argument.kind != ArgumentKind::Pipe) {
+      object = check::capturedObject(pointer);
+    } else if (const Object* known = find(pointer)) {
       object = known->bytes;
       // Where one buffer ends and another begins, the pointer may be meant for either.
       if (const Object* ending = findEnding(pointer);

@@ -10,19 +10,7 @@ namespace cruller::enqueue {
 /// The memory objects that a family's first kernel was given.
 class Objects {
 public:
-  struct Object {
-    abi::MemoryArgument bytes;
-    /// Among that kernel's.
-    size_t argument;
-    /// An image or a pipe: a block can capture its address, but none within it.
-    bool isOpaque;
-  };
-
   Objects(const binary::KernelInfo& kernel, const drivers::Launch& launch);
-
-  /// The image or pipe at this address, or else the largest that it lies in or at the end of, or
-  /// null.
-  const Object* find(uint64_t address) const;
 
   /// Whether an index of 32 bits could wrap within one.
   bool anyIsHuge() const { return !objects_.empty() && objects_.front().bytes.size > INT32_MAX; }
@@ -33,6 +21,15 @@ public:
             uint64_t localLimit) const;
 
 private:
+  struct Object {
+    abi::MemoryArgument bytes;
+    /// An image or a pipe: a block can capture its address, but none within it.
+    bool isOpaque;
+  };
+
+  /// The image or pipe at this address, or else the largest that it lies in or at the end of, or
+  /// null.
+  const Object* find(uint64_t address) const;
   const Object* findEnding(uint64_t address) const;
 
   /// By falling size.

@@ -1,6 +1,6 @@
 #include "enqueue/Family.h"
 
-#include "check/Launch.h"
+#include "check/Findings.h"
 #include "support/Arithmetic.h"
 #include "support/Error.h"
 #include "support/Log.h"
@@ -162,11 +162,10 @@ void Family::captureTimes(uint64_t handle, uint64_t* times) {
 // No kernel runs between two batches, so what follows needs no lock.
 
 void Family::finish(drivers::Stream& stream) {
-  check::Bindings* checked = check::enabled() ? &check::Bindings::current() : nullptr;
   events_.close(*root_.event, CL_COMPLETE, fresh_);
   for (std::vector<Command*> batch; !(batch = takeBatch()).empty();) {
     const uint64_t started = now();
-    run(stream, batch, checked);
+    run(stream, batch);
     const uint64_t ended = now();
     for (Command* command : batch) {
       if (command->ownsEvent) {
@@ -212,45 +211,19 @@ drivers::Launch Family::launchOf(Command& command) const {
           .hidesOverlaps = command.hidesOverlaps};
 }
 
-void Family::run(drivers::Stream& stream, std::span<Command* const> batch,
-                 check::Bindings* checked) {
+void Family::run(drivers::Stream& stream, std::span<Command* const> batch) {
   std::vector<drivers::Launch> launches;
   for (Command* command : batch) {
     if (!runs(*command)) continue;
     CRULLER_LOG(Debug, Queue, "block {} starts with {} work-items", command->kernel->name,
                 volume(command->range.globalSize));
-    if (checked)
-      runChecked(stream, *command, *checked);
+    // The checker finds the first kernel's objects on this thread.
+    if (check::enabled())
+      stream.launch(launchOf(*command));
     else
       launches.push_back(launchOf(*command));
   }
   stream.launchAll(launches);
-}
-
-/// What a child does to a memory object counts as done by the host's command.
-void Family::runChecked(drivers::Stream& stream, Command& command, check::Bindings& first) {
-  const std::vector<binary::ArgumentInfo>& arguments = command.kernel->arguments;
-  check::Bindings own(arguments.size());
-  own.findAllocation = [&](const void* address) {
-    const Objects::Object* object = objects_.find(reinterpret_cast<uint64_t>(address));
-    if (object && first.arguments[object->argument].memory)
-      return std::span(reinterpret_cast<std::byte*>(object->bytes.address), object->bytes.size);
-    return first.findAllocation ? first.findAllocation(address) : std::span<std::byte>();
-  };
-  std::vector<std::pair<check::Bindings::Binding*, check::Bindings::Binding*>> shared;
-  for (size_t index = 1; index < arguments.size(); ++index) {
-    if (arguments[index].kind == binary::ArgumentKind::Local) continue;
-    const auto address = valueAt<uint64_t>(&command.arguments[arguments[index].offset]);
-    if (const Objects::Object* object = objects_.find(address)) {
-      own.arguments[index] = first.arguments[object->argument];
-      shared.emplace_back(&own.arguments[index], &first.arguments[object->argument]);
-    }
-  }
-  stream.launch(launchOf(command));
-  for (auto [part, whole] : shared) {
-    whole->read.include(part->read);
-    whole->written.include(part->written);
-  }
 }
 
 } // namespace cruller::enqueue

@@ -9,10 +9,6 @@
 
 #include <mutex>
 
-namespace cruller::check {
-class Bindings;
-}
-
 namespace cruller::enqueue {
 
 /// OpenCL C's ndrange_t.
@@ -72,8 +68,7 @@ private:
   Event& event(uint64_t handle);
 
   std::vector<Command*> takeBatch();
-  void run(drivers::Stream& stream, std::span<Command* const> batch, check::Bindings* checked);
-  void runChecked(drivers::Stream& stream, Command& command, check::Bindings& first);
+  void run(drivers::Stream& stream, std::span<Command* const> batch);
   drivers::Launch launchOf(Command& command) const;
 
   const Program program_;

@@ -100,6 +100,15 @@ kernel void past_vector(global int* out) {
   v[G % 5] = 2; // out-of-bounds
   out[G] = v.x;
 }
+kernel void past_vector_in_buffer(global int4* in) {
+  if (G < 8) in[G][G % 5] = 2; // out-of-bounds
+}
+kernel void lane_past_end(global int4* in) {
+  if (G <= 16) in[G].y = 2; // out-of-bounds
+}
+kernel void scrambled_pointer(global int* out) {
+  if (G == 0) *(global int*)((ulong)out * 2 / 2 + 260) = 1; // out-of-bounds
+}
 kernel void past_by_builtin(global float* out) {
   out[G] = fract(G * 0.3f, out + G + 64); // out-of-bounds
 }
@@ -131,6 +140,9 @@ kernel void misaligned_int(global int* out, global char* in) {
 }
 kernel void misaligned_vector(global int* out) {
   if (G == 0) *(global int4*)(out + 1) = 0; // misaligned
+}
+kernel void misaligned_struct(global Tagged* out, global char* in) {
+  if (G == 0) out[0] = *(global Tagged*)(in + 2); // misaligned
 }
 kernel void quotient(global int* out, global int* in) {
   out[G] = 100 / in[G]; // division-by-zero
@@ -185,6 +197,14 @@ kernel void local_fence_for_global(global int* out, global int* in) {
   in[G] = L;
   barrier(CLK_LOCAL_MEM_FENCE);
   out[G] = in[G ^ 1]; // data-race
+}
+kernel void first_reader_overwrites(global int* out, global int* in) {
+  out[G] = in[G - L];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (L == 0) in[G] = 7; // data-race
+}
+kernel void same_lane(global int4* in) {
+  if (G < 16) in[G].xy = in[0].yz + 1; // data-race
 }
 kernel void between_groups(global int* out) {
   if (L == 0) out[0] = G; // data-race
@@ -336,6 +356,26 @@ kernel void unset_flags(global int* out, global int* in) {
   uint flags;
   flags |= 1u << L;
   out[G] = flags & in[G]; // uninitialised
+}
+kernel void unset_bitmap(global uchar* out) {
+  uchar bits;
+  for (int i = 0; i < 7; ++i) bits |= 1 << i;
+  out[G] = bits; // uninitialised
+}
+kernel void unset_carry(global int* out, local int* scratch) {
+  int count = 1 + (scratch[L] > 0);
+  if (count == 2) out[G] = 1; // uninitialised
+}
+kernel void unset_lane_index(global int* out) {
+  int4 v = (int4)(G, 1, 2, 3);
+  int i;
+  out[G] = v[i]; // uninitialised
+}
+kernel void unset_by_way_of_memory(global int* out, local int* scratch) {
+  int forgotten, table[2] = {0};
+  table[G % 2] = forgotten;
+  scratch[L] = table[1];
+  out[G] = scratch[L]; // uninitialised
 }
 kernel void unset_structs_in_buffer(global Tagged* out, global Tagged* in) {
   if (G < 32) in[G] = out[G]; // uninitialised

@@ -24,6 +24,7 @@ def arguments(context, kernel):
         "readonly": lambda: counting(FLAGS.READ_ONLY),
         "writeonly": lambda: cl.Buffer(context, FLAGS.WRITE_ONLY, 4 * COUNT),
         "part": lambda: made.setdefault("parent", counting(count=4 * COUNT))[:4 * COUNT],
+        "next": lambda: made["parent"][4 * COUNT:8 * COUNT],
         "packets": lambda: cl.Pipe(context, 0, 4, COUNT, ()),
         "null": lambda: None,
         "scratch": lambda: cl.LocalMemory(4 * 16),

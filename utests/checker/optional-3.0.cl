@@ -41,6 +41,23 @@ kernel void child_races(global int* in) {
   });
 }
 
+kernel void child_overruns_from_the_end(global int* part, global int* next) {
+  global int* end = part + 64;
+  if (FIRST) ENQUEUE(ndrange_1D(1), ^{
+    end[0] = 0; // out-of-bounds
+  });
+}
+
+kernel void pointers_into_a_neighbour(global int* part, global int* next) {
+  global int *end = part + 64, *before = next - 2;
+  if (FIRST) ENQUEUE(ndrange_1D(1), ^{ printf("%d %d\n", end[-1], before[2]); });
+}
+
+kernel void one_address_of_two_buffers(global int* part, global int* next) {
+  global int* end = part + 64;
+  if (FIRST) ENQUEUE(ndrange_1D(1), ^{ printf("%d %d\n", end[-1], next[0]); });
+}
+
 global int variable[2];
 
 kernel void correct(global int* out, write_only pipe int packets) {

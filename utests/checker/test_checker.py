@@ -94,6 +94,9 @@ def test_details(bugs):
     assert (other["workItem"], other["stack"][0]["text"]) == ([0], "scratch[L] = L;")
     assert only(report, "unset_sum")["related"][0]["stack"][0]["text"] == "int sum;"
     assert only(report, "unset_buffer")["object"] == "out"
+    assert only(report, "unset_by_way_of_memory")["object"] == "forgotten"
+    assert only(report, "lane_past_end")["what"]["message"] == (
+        "write of 4 bytes at offset 4 in element 16 of `in`, which has 16")
 
 
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
@@ -134,6 +137,17 @@ def test_shared_virtual_memory_and_atomic_scopes(check):
     assert only(report, "bad_through_holder")["objectSize"] == 256
 
 
+def test_system_pointer_within_a_struct(check):
+    result, report = check(*PYTHON, HERE / "system.py")
+    assert (result.returncode, report["findings"]) == (0, []), result.stderr
+
+
+def test_binary_that_was_stored_under_the_checker_runs_without_it(cruller):
+    for launcher in "check", "run":
+        result = cruller(launcher, "--", *PYTHON, HERE / "stored.py", CRULLER_CACHE="off")
+        assert (result.returncode, result.stdout) == (0, "[0 3 6 9]\n"), result.stderr
+
+
 def test_loaded_binary_is_checked_from_its_source(host):
     assert "void from_binary" in only(host, "from_binary")["what"]["stack"][0]["text"]
 
@@ -164,8 +178,10 @@ def test_pipes_and_blocks_have_each_planted_bug_and_no_other(check):
     source = HERE / "optional-3.0.cl"
     planted = {(number, found[1]) for number, line in enumerate(source.read_text().splitlines(), 1)
                if (found := re.search(r"; // ([a-z-]+)$", line))}
-    _, report = check(*PYTHON, HERE / "launch.py", source)
+    result, report = check(*PYTHON, HERE / "launch.py", source)
     findings = [finding for finding in report["findings"] if finding["kernel"]]
     assert {(each["what"]["stack"][0]["line"], each["kind"]) for each in findings} == planted
-    [overrun] = [each for each in findings if each["kind"] == "out-of-bounds"]
-    assert "offset 256 of `half_way`" in overrun["what"]["message"]
+    overruns = [(each["object"], each["offset"]) for each in findings
+                if each["kind"] == "out-of-bounds"]
+    assert overruns == [("half_way", 256), ("end", 256)]
+    assert result.stdout == "63 64\n" * 2

@@ -71,6 +71,15 @@ kernel void padding_through_local(global Tagged* out) {
   Tagged t = staged[15 - L];
   if (G < 32) out[G] = t;
 }
+kernel void padding_word_by_word(global uint* out, local Tagged* scratch) {
+  local Tagged staged[2][8];
+  Tagged t;
+  t.tag = 1, t.value = 2;
+  staged[L / 8][L % 8].tag = 1, staged[L / 8][L % 8].value = 2;
+  if (L < 8) scratch[L].tag = 1, scratch[L].value = 2;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[G] = G < 16 ? ((local uint*)staged)[L] : G < 32 ? ((local uint*)scratch)[L] : *(uint*)&t;
+}
 kernel void named_padding(global Padded* out) {
   Padded p;
   p.value = 1;
@@ -96,6 +105,30 @@ kernel void masked_off(global int* out, local int* scratch) {
   int mask = -(L < 8);
   out[G] = (scratch[L] & mask) + bitselect(0, scratch[L], mask) + scratch[L] * (L < 8);
 }
+kernel void masked_by_or(global int* out, local int* scratch) {
+  if (L < 8) scratch[L] = L;
+  int outside = L >= 8;
+  if (outside | (scratch[L] > 3)) out[G] = scratch[L] | -outside;
+  if (outside | scratch[L]) out[G] = 0;
+}
+kernel void unset_lanes_decide_nothing(global int4* out) {
+  int4 v, valid = (int4)(-1, -1, 0, 0);
+  v.xy = G;
+  if (G < 16) out[G] = (valid && v > 3) + (!valid || v > 3);
+}
+kernel void fields_of_three_bits(global uint* out) {
+  uint word, other;
+  for (int i = 0; i < 10; ++i) word = word << 3 | (G + i) % 8;
+  for (int i = 0; i < 5; ++i) other = other * 8 + i;
+  out[G] = (word & 0x3fffffff) + (other << 17);
+}
+kernel void bitmaps_in_memory(global uint* out) {
+  local uchar nibbles[16];
+  uint bits[2];
+  for (int i = 0; i < 37; ++i) bits[i / 32] = bits[i / 32] & ~(1u << i % 32) | (G & 1) << i % 32;
+  nibbles[L] = nibbles[L] & 0xf0 | L;
+  out[G] = bits[0] + (bits[1] >> G % 5 & 1) + (nibbles[L] & 15);
+}
 kernel void shifted_in(global uint* out) {
   uint word;
   for (int i = 0; i < 4; ++i) word = word << 8 | (uchar)G;
@@ -108,13 +141,20 @@ kernel void tail_never_stored(global float* out, global int* in) {
   float result = fmax(tile[L] * 2, 0.0f);
   if (G < 60) out[G] = result;
 }
+kernel void tail_through_builtins(global float* out) {
+  local float tile[16];
+  if (G < 60) tile[L] = L;
+  int quotient;
+  float cosine, result = sincos(tile[L], &cosine) + remquo(tile[L], 3.0f, &quotient);
+  if (G < 60) out[G] = result + cosine;
+}
 kernel void three_lanes(global float3* out) {
   float3 v;
   v.x = 1, v.y = 2, v.z = 3;
   if (G < 16) out[G] = normalize(v);
 }
 kernel void lane_by_lane(global int4* writeonly) {
-  if (G < 16) writeonly[G].x = 1, writeonly[G].yzw = 2;
+  if (G < 16) writeonly[G].x = 1, writeonly[G].yzw = 2, writeonly[G].wzyx = G;
 }
 kernel void unset_but_unused(global int* out) {
   int a[4], x, y = x + 1;
@@ -143,6 +183,10 @@ kernel void set_by_callees(global float* out) {
 }
 
 kernel void adjacent_bytes(global char* out) { out[G] = G; }
+kernel void a_lane_each(global int4* out) { out[G / 4][G % 4] = G; }
+kernel void reads_other_lanes(global int4* in) {
+  if (G < 16) in[G].w = in[15 - G].x + in[0].xyz.z;
+}
 kernel void same_value(global int* out) { out[0] = 1; }
 kernel void only_readers(global int* in) {
   if (G > 0) in[G] = in[0];

@@ -55,7 +55,7 @@ Value* loadArgument(IRBuilderBase& builder, PlainPrimitives& primitives, Value* 
   if (parameter.hasByValAttr()) return place;
   if (info.kind != binary::ArgumentKind::Local)
     return builder.CreateAlignedLoad(parameter.getType(), place, Align(1));
-  return builder.CreatePtrAdd(primitives.value(builder, passes::Primitive::LocalMemory),
+  return builder.CreatePtrAdd(primitives.localMemory(builder),
                               builder.CreateLoad(builder.getInt64Ty(), place));
 }
 

@@ -1,6 +1,6 @@
 #include "targets/nvptx/EarlyLoads.h"
 
-#include "passes/Debuggable.h"
+#include "passes/CallGraph.h"
 #include "passes/Primitives.h"
 
 #include <llvm/ADT/PostOrderIterator.h>

@@ -1,5 +1,6 @@
 #include "targets/nvptx/Executable.h"
 
+#include "passes/CallGraph.h"
 #include "passes/Debuggable.h"
 #include "passes/GuardDivision.h"
 #include "passes/Inline.h"

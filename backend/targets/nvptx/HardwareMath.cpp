@@ -2,7 +2,7 @@
 
 #include "builtins/Builtins.h"
 #include "builtins/Signature.h"
-#include "passes/Debuggable.h"
+#include "passes/CallGraph.h"
 #include "targets/nvptx/Elementwise.h"
 
 #include <llvm/ADT/StringSwitch.h>

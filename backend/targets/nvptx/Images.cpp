@@ -3,7 +3,7 @@
 #include "builtins/Builtins.h"
 #include "builtins/Signature.h"
 #include "cruller/ImageDescriptor.h"
-#include "passes/Debuggable.h"
+#include "passes/CallGraph.h"
 #include "passes/Primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -1,7 +1,7 @@
 #include "targets/nvptx/MemoryFacts.h"
 
 #include "cruller/Launch.h"
-#include "passes/Debuggable.h"
+#include "passes/CallGraph.h"
 #include "passes/Primitives.h"
 #include "targets/nvptx/Images.h"
 

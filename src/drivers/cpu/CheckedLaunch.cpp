@@ -1,6 +1,6 @@
 #include "drivers/cpu/CheckedLaunch.h"
 
-#include "check/Launch.h"
+#include "check/Worker.h"
 #include "drivers/cpu/FiberStacks.h"
 #include "drivers/cpu/Meetings.h"
 #include "drivers/cpu/Pool.h"
@@ -154,7 +154,7 @@ void runChecked(const abi::checked::Kernel& kernel, const binary::KernelInfo& in
                 const abi::Launch& launch, unsigned threads) {
   std::vector<uint32_t> offsets;
   for (const binary::ArgumentInfo& argument : info.arguments) offsets.push_back(argument.offset);
-  check::Launch checked(kernel, info.name, launch, offsets);
+  check::Launch checked(kernel, info.name, launch, offsets, info.role == binary::KernelRole::Block);
 
   // Each stack takes two of the 65,530 mappings that Linux allows a process by default.
   constexpr uint64_t mostStacks = 16384;

@@ -11,13 +11,13 @@ uint32_t holdMeeting(std::span<abi::Meeting* const> lanes) {
 
   uint32_t present = 0, ballot = 0;
   struct {
-    uint64_t value = 0, shadow = UINT64_MAX;
+    uint64_t value = 0, shadow = UINT64_MAX, origin = UINT64_MAX;
   } offered[mostLanes];
   for (unsigned lane = 0; lane < lanes.size(); ++lane) {
     if (!lanes[lane] || lanes[lane]->position != earliest) continue;
     present |= 1U << lane;
     ballot |= uint32_t{lanes[lane]->value != 0} << lane;
-    offered[lane] = {lanes[lane]->value, lanes[lane]->shadow};
+    offered[lane] = {lanes[lane]->value, lanes[lane]->shadow, lanes[lane]->origin};
   }
 
   for (unsigned lane = 0; lane < lanes.size(); ++lane) {
@@ -28,6 +28,7 @@ uint32_t holdMeeting(std::span<abi::Meeting* const> lanes) {
     const auto& source = offered[meeting.lane & (lanes.size() - 1)];
     meeting.value = source.value;
     meeting.shadow = source.shadow;
+    meeting.origin = source.origin;
   }
   return present;
 }

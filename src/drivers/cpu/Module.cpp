@@ -1,6 +1,6 @@
 #include "drivers/cpu/Module.h"
 
-#include "check/Launch.h"
+#include "check/Imports.h"
 #include "debug/SavedFiles.h"
 #include "enqueue/Imports.h"
 #include "hostlib/Imports.h"
@@ -35,7 +35,7 @@ Module::Module(std::shared_ptr<const binary::Binary> binary, bool debugging)
     for (const std::string& name : program.imports) {
       void* address = hostlib::findImport(name);
       if (!address) address = enqueue::findImport(name);
-      if (!address) address = check::findHook(name);
+      if (!address) address = check::findImport(name);
       require(address, CL_INVALID_BINARY, "the program's code needs the unknown function {}", name);
       *slot++ = address;
     }

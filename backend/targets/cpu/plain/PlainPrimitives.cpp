@@ -3,6 +3,7 @@
 #include "cruller/PlainForm.h"
 #include "passes/Convergence.h"
 #include "passes/Fields.h"
+#include "passes/LaunchFields.h"
 #include "passes/MeetingRecord.h"
 #include "passes/SubGroups.h"
 
@@ -58,41 +59,30 @@ Value* PlainPrimitives::statePointer(IRBuilderBase& builder, size_t offset) {
   return loadField(builder, pointer_, builder.CreateLoad(pointer_, &state_), offset);
 }
 
-Value* PlainPrimitives::value(IRBuilderBase& builder, Primitive primitive, unsigned dimension) {
+Value* PlainPrimitives::valueOf(IRBuilderBase& builder, Instruction& call, Primitive primitive) {
   auto element = [&](Value* record, size_t offset) {
-    return loadField(builder, builder.getInt64Ty(), record, offset + dimension * sizeof(uint64_t));
+    return loadField(builder, call.getType(), record, offset + passes::offsetOfDimension(call));
   };
-  auto state = [&] { return builder.CreateLoad(pointer_, &state_); };
+  if (const std::optional<size_t> offset = passes::launchFieldOf(primitive))
+    return element(statePointer(builder, offsetof(PlainState, launch)), *offset);
   auto item = [&] { return statePointer(builder, offsetof(PlainState, running)); };
-  auto launch = [&] { return statePointer(builder, offsetof(PlainState, launch)); };
-
   switch (primitive) {
   case Primitive::GlobalId: return element(item(), offsetof(WorkItem, globalId));
   case Primitive::LocalId: return element(item(), offsetof(WorkItem, localId));
   case Primitive::GroupId: return element(item(), offsetof(WorkItem, groupId));
-  case Primitive::GlobalOffset: return element(launch(), offsetof(Launch, globalOffset));
-  case Primitive::GlobalSize: return element(launch(), offsetof(Launch, globalSize));
-  case Primitive::LocalSize: return element(state(), offsetof(PlainState, localSize));
-  case Primitive::EnqueuedLocalSize: return element(launch(), offsetof(Launch, localSize));
-  case Primitive::GroupCount: return element(launch(), offsetof(Launch, groupCount));
-  case Primitive::WorkDim:
-    return loadField(builder, builder.getInt32Ty(), launch(), offsetof(Launch, workDim));
-  case Primitive::PrintfBuffer:
-    return loadField(builder, builder.getPtrTy(passes::Global), launch(),
-                     offsetof(Launch, printfBuffer));
-  case Primitive::Enqueuer:
-    return loadField(builder, builder.getPtrTy(passes::Global), launch(),
-                     offsetof(Launch, enqueuer));
-  case Primitive::LocalMemory:
-    return loadField(builder, builder.getPtrTy(passes::Local), state(),
-                     offsetof(PlainState, localMemory));
+  case Primitive::LocalSize:
+    return element(builder.CreateLoad(pointer_, &state_), offsetof(PlainState, localSize));
+  case Primitive::LocalMemory: return localMemory(builder);
   case Primitive::MaxSubGroupSize:
-    return loadField(builder, builder.getInt32Ty(),
-                     statePointer(builder, offsetof(PlainState, kernel)),
-                     offsetof(abi::PlainKernel, subGroupSize));
-  default: break;
+    return element(statePointer(builder, offsetof(PlainState, kernel)),
+                   offsetof(abi::PlainKernel, subGroupSize));
+  default: llvm_unreachable("a primitive without a value");
   }
-  llvm_unreachable("a primitive without a value");
+}
+
+Value* PlainPrimitives::localMemory(IRBuilderBase& builder) {
+  return loadField(builder, builder.getPtrTy(passes::Local), builder.CreateLoad(pointer_, &state_),
+                   offsetof(PlainState, localMemory));
 }
 
 Value* PlainPrimitives::argumentBlock(IRBuilderBase& builder) {
@@ -198,14 +188,11 @@ void PlainPrimitives::lowerAll() {
         callDriver(builder, offsetof(PlainState, poll));
         continue;
       }
-      if (primitive == Primitive::Barrier) {
+      if (primitive == Primitive::Barrier)
         callInTurn(builder, offsetof(PlainState, barrier), offsetof(PlainState, leaveBarrier),
                    siteOf(instruction));
-      } else {
-        bool hasDimension = !cast<CallInst>(instruction).arg_empty();
-        instruction.replaceAllUsesWith(
-            value(builder, *primitive, hasDimension ? passes::dimensionOf(&instruction) : 0));
-      }
+      else
+        instruction.replaceAllUsesWith(valueOf(builder, instruction, *primitive));
       instruction.eraseFromParent();
     }
   for (Function& function : make_early_inc_range(module_))

@@ -20,8 +20,7 @@ public:
   llvm::GlobalVariable& makeVariable(llvm::Type* type, llvm::StringRef name);
   llvm::Constant* text(llvm::StringRef text);
 
-  llvm::Value* value(llvm::IRBuilderBase& builder, passes::Primitive primitive,
-                     unsigned dimension = 0);
+  llvm::Value* localMemory(llvm::IRBuilderBase& builder);
   llvm::Value* argumentBlock(llvm::IRBuilderBase& builder);
 
   /// Makes the kernel note the line by which it returns, for the report of a missed barrier.
@@ -33,6 +32,8 @@ public:
 
 private:
   llvm::Value* statePointer(llvm::IRBuilderBase& builder, size_t offset);
+  llvm::Value* valueOf(llvm::IRBuilderBase& builder, llvm::Instruction& call,
+                       passes::Primitive primitive);
   void callDriver(llvm::IRBuilderBase& builder, size_t offset, llvm::Value* site = nullptr);
   void callInTurn(llvm::IRBuilderBase& builder, size_t first, size_t second, llvm::Value* site);
   void lowerMeetings();
