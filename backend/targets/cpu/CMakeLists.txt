@@ -6,6 +6,7 @@ cruller_component(
   Parts.cpp
   PlainForm.cpp
   SharedObject.cpp
+  ZeroExtensions.cpp
   fast/ActiveItems.cpp
   fast/Atomics.cpp
   fast/ExtractWords.cpp

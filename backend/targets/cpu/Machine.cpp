@@ -1,5 +1,7 @@
 #include "targets/cpu/Machine.h"
 
+#include "targets/cpu/ZeroExtensions.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Module.h>
 #include <llvm/InitializePasses.h>
@@ -50,6 +52,7 @@ std::unique_ptr<TargetMachine> createMachine(const binary::Target& target, CodeG
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   LLVMInitializeX86AsmParser();
+  mendZeroExtensions();
 
   // These take a fifth of a build, for nothing that an out-of-order core notices.
   cl::getRegisteredOptions()["disable-lsr"]->addOccurrence(1, "", "true");
