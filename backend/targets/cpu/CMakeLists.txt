@@ -12,6 +12,7 @@ cruller_component(
   fast/ExtractWords.cpp
   fast/GroupFunction.cpp
   fast/LiveValues.cpp
+  fast/Majorities.cpp
   fast/MemoryAccess.cpp
   fast/NarrowProducts.cpp
   fast/Placement.cpp

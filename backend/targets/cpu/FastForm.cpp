@@ -9,6 +9,7 @@
 #include "targets/cpu/fast/ActiveItems.h"
 #include "targets/cpu/fast/Atomics.h"
 #include "targets/cpu/fast/ExtractWords.h"
+#include "targets/cpu/fast/Majorities.h"
 #include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/NarrowProducts.h"
 #include "targets/cpu/fast/Placement.h"
@@ -71,14 +72,14 @@ public:
 
   void compile(bool vectorizes) {
     optimizeOneWorkItem();
-    vectorizer::Vectorizer vectorizer(optimizer, unit, plan.orientation);
+    vectorizer::Vectorizer vectorizer(optimizer, unit, plan.orientation());
     plan.regions = splitAtBarriers(function, plan.storage, optimizer);
     for (Region& region : plan.regions.list) {
       if (plan.regions.list.size() > 1) {
         markUnaliasedArguments(*region.function, kernel, true);
         passes::simplifyMemory(*region.function, optimizer);
       }
-      if (plan.orientation.lanes == 0)
+      if (plan.orientation().lanes == 0)
         region.activeItems = buildActiveItemCount(*region.function, plan.storage);
       Function& code = *region.function;
       if (limits.holdsSubGroups)
@@ -125,6 +126,8 @@ private:
     }
     if (scalarizes || !plan.storage.arrays.empty()) {
       if (scalarizes) optimizer.run(function, "scalarizer");
+      // Were an array's stride first worked out in a divergent loop, it would vary behind that.
+      if (!plan.storage.arrays.empty()) optimizer.run(function, "loop-mssa(licm)");
       optimizer.run(function, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
       vectorizer::prepare(function, optimizer);
     }
@@ -150,11 +153,11 @@ private:
       isOneRow = readsRow && !vectorizer::addressesVaryAlong(order, 1);
       isLong = {true, readsRow && !isOneRow, false};
     }
-    plan.orientation = plan.storage.orientation = vectorizer::chooseOrientation(order, isLong);
+    plan.storage.orientation = vectorizer::chooseOrientation(order, isLong);
 
     std::array<bool, 3> used = vectorizer::dimensionsUsed(function);
-    bool hasRows = used[plan.orientation.rows];
-    plan.isOneDimensional = !hasRows && !used[plan.orientation.remaining()];
+    bool hasRows = used[plan.orientation().rows];
+    plan.isOneDimensional = !hasRows && !used[plan.orientation().remaining()];
     hasRows &= !isOneRow;
     if (version.ignoresGroups)
       limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
@@ -176,9 +179,9 @@ private:
     auto dividing = [](uint64_t side, unsigned most) {
       return std::min<unsigned>(side & -side, most);
     };
-    unsigned oneVector = std::min<uint64_t>(unit.lanes, bit_ceil(size[plan.orientation.lanes]));
-    return {std::max(dividing(size[plan.orientation.lanes], vectorizer::maxTileWidth), oneVector),
-            dividing(size[plan.orientation.rows], 8)};
+    unsigned oneVector = std::min<uint64_t>(unit.lanes, bit_ceil(size[plan.orientation().lanes]));
+    return {std::max(dividing(size[plan.orientation().lanes], vectorizer::maxTileWidth), oneVector),
+            dividing(size[plan.orientation().rows], 8)};
   }
 
   void describe() {
@@ -186,8 +189,8 @@ private:
     for (auto [number, code] : enumerate(plan.code)) {
       std::string prefix = plan.code.size() > 1 ? formatv("region {0}: ", number + 1).str() : "";
       vectorizer::Tile tile = code.tile();
-      uint64_t &width = version.tile[plan.orientation.lanes],
-               &height = version.tile[plan.orientation.rows];
+      uint64_t &width = version.tile[plan.orientation().lanes],
+               &height = version.tile[plan.orientation().rows];
       width = std::max<uint64_t>(width, tile.width());
       height = std::max<uint64_t>(height, tile.rows);
       for (const auto* widened : {&code.interior, &code.general})
@@ -200,7 +203,7 @@ private:
         continue;
       }
       version.remarks.push_back(formatv("{0}{1} lanes along dimension {2}, interleaved {3} by {4}",
-                                        prefix, tile.lanes, plan.orientation.lanes, tile.chunks,
+                                        prefix, tile.lanes, plan.orientation().lanes, tile.chunks,
                                         tile.rows));
       for (const std::string& remark : code.usual()->remarks)
         version.remarks.push_back(prefix + remark);
@@ -218,7 +221,10 @@ private:
     unmaskOwnMemory(group);
     skipIdleUpdates(group);
     lowerStreamingStores(group);
-    if (!unit.hasMaskRegisters) vectorizer::widenMasks(group);
+    if (!unit.hasMaskRegisters) {
+      chainMajorities(group);
+      vectorizer::widenMasks(group);
+    }
     version.symbol = group.getName();
   }
 

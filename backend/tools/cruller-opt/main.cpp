@@ -4,9 +4,13 @@
 #include "passes/Simplify.h"
 #include "targets/cpu/Machine.h"
 #include "targets/cpu/fast/ActiveItems.h"
+#include "targets/cpu/fast/Majorities.h"
 #include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/PrivateMemory.h"
 #include "targets/cpu/fast/Regions.h"
+#include "targets/cpu/fast/Resumable.h"
+#include "vectorizer/transform/FullBallots.h"
+#include "vectorizer/transform/Legalize.h"
 #include "vectorizer/transform/Linearize.h"
 #include "vectorizer/transform/MergeAccesses.h"
 #include "vectorizer/transform/OutlineLoops.h"
@@ -91,6 +95,8 @@ const std::map<StringRef, void (*)(Subject&)> ownPasses{
      }},
     {"single-lanes", [](Subject& s) { scalarizeSingleLanes(*s.function, {}); }},
     {"outline-loops", [](Subject& s) { outlineScalarLoops(*s.function, s.optimizer, {}); }},
+    {"legalize", [](Subject& s) { legalize(*s.function, s.optimizer); }},
+    {"full-ballots", [](Subject& s) { foldFullBallots(*s.function, s.optimizer, lanes); }},
     {"linearize", linearizeSubject},
     {"widen",
      [](Subject& s) {
@@ -101,6 +107,8 @@ const std::map<StringRef, void (*)(Subject&)> ownPasses{
      }},
     {"widen-masks", [](Subject& s) { widenMasks(*s.function); }},
     {"unmask-own-memory", [](Subject& s) { cpu::unmaskOwnMemory(*s.function); }},
+    {"majorities", [](Subject& s) { cpu::chainMajorities(*s.function); }},
+    {"resumable", [](Subject& s) { cpu::makeResumable(*s.function, 1, s.storage); }},
     {"private-memory", [](Subject& s) { cpu::lowerPrivateMemory(*s.function, s.storage); }},
     {"active-items", [](Subject& s) { cpu::buildActiveItemCount(*s.function, s.storage); }},
     {"regions",

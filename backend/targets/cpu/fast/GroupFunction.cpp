@@ -261,7 +261,7 @@ private:
   }
 
   void forEachTile(const Region& region, const RegionCode& code) {
-    vectorizer::Orientation along = plan.orientation;
+    vectorizer::Orientation along = plan.orientation();
     Value *zero = b.getInt64(0), *one = b.getInt64(1);
     Value *width = localSize[along.lanes], *height = localSize[along.rows],
           *depth = localSize[along.remaining()];
@@ -308,8 +308,8 @@ private:
 
     b.SetInsertPoint(interior);
     Value* x = b.CreateLoad(b.getInt64Ty(), position);
-    moveTo(plan.orientation.lanes, x);
-    moveTo(plan.orientation.rows, top);
+    moveTo(plan.orientation().lanes, x);
+    moveTo(plan.orientation().rows, top);
     b.CreateCondBr(call(*code.interior->function, tileWidth), advance, border, likely);
 
     b.SetInsertPoint(advance);
@@ -333,9 +333,9 @@ private:
   void runAnyItems(const RegionCode& code, Value* left, Value* right, Value* top, Value* bottom) {
     auto runWith = [&](Function& version, Value* step) {
       auto runRow = [&](Value* y) {
-        moveTo(plan.orientation.rows, y);
+        moveTo(plan.orientation().rows, y);
         repeat("any.x", left, right, step, [&](Value* x) {
-          moveTo(plan.orientation.lanes, x);
+          moveTo(plan.orientation().lanes, x);
           call(version, &version == code.scalar ? nullptr : least(step, b.CreateSub(right, x)));
         });
       };

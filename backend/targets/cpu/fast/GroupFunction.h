@@ -14,13 +14,14 @@ struct KernelPlan {
   /// One for each region.
   std::vector<RegionCode> code;
   Storage storage;
-  vectorizer::Orientation orientation;
   /// Whether the kernel reads ids along its lanes only.
   bool isOneDimensional = false;
   /// That of every group, if it is known.
   std::optional<binary::Size3> localSize;
   /// The arguments whose parameter is the address of their value.
   llvm::SmallVector<bool> isIndirect;
+
+  vectorizer::Orientation orientation() const { return storage.orientation; }
 };
 
 /// Consumes the plan's functions. Its scratch arrays and `local` variables are still to be placed.
