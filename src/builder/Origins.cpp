@@ -34,7 +34,7 @@ std::string workingDirectory() {
 
 void rememberOrigin(const binary::Binary& binary, const binary::CompileRequest& request,
                     const std::vector<binary::Dependency>& dependencies) {
-  if (!cache::directory()) return;
+  if (!cache::isUsable()) return;
   for (const binary::Dependency& dependency : dependencies)
     if (!dependency.hash.empty() && !cache::touch(headerName(dependency)))
       if (auto text = readUnchanged(dependency)) cache::write(headerName(dependency), *text);

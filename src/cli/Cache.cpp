@@ -11,14 +11,14 @@ void printUsage(std::string_view kind, cache::Usage usage) {
 }
 
 void requireCache() {
-  if (!cache::directory()) throw std::runtime_error("there is no cache: " + cache::place().problem);
+  if (!cache::isUsable()) throw std::runtime_error("there is no cache: " + cache::problem());
 }
 
 } // namespace
 
 int showCache() {
   requireCache();
-  fmt::print("{}, at most {} MiB\n", cache::directory()->string(), settings().cacheMebibytes);
+  fmt::print("{}, at most {} MiB\n", cache::directory().string(), settings().cacheMebibytes);
   cache::Usage total;
   for (const auto& [kind, usage] : cache::usage()) {
     printUsage(kind, usage);
@@ -32,8 +32,8 @@ int showCache() {
 int clearCache() {
   requireCache();
   if (std::error_code error = cache::clear())
-    throw std::system_error(error, "cannot clear " + cache::directory()->string());
-  fmt::print("cleared {}\n", cache::directory()->string());
+    throw std::system_error(error, "cannot clear " + cache::directory().string());
+  fmt::print("cleared {}\n", cache::directory().string());
   return EXIT_SUCCESS;
 }
 

@@ -60,11 +60,11 @@ std::string examineCompiler() {
 }
 
 std::string examineCache() {
-  if (!cache::directory())
-    throw std::runtime_error("every program is compiled afresh: " + cache::place().problem);
-  if (access(cache::directory()->c_str(), W_OK) != 0)
-    throw std::runtime_error(cache::directory()->string() + " is read-only");
-  return *cache::directory();
+  if (!cache::isUsable())
+    throw std::runtime_error("every program is compiled afresh: " + cache::problem());
+  if (access(cache::directory().c_str(), W_OK) != 0)
+    throw std::runtime_error(cache::directory().string() + " is read-only");
+  return cache::directory();
 }
 
 std::string examineRegistration() {

@@ -44,8 +44,10 @@ bool hasRoom(const fs::path& folder) {
 
 /// Empty if nothing can be saved.
 fs::path root() {
-  static const bool usesCache = cache::directory() && hasRoom(*cache::directory());
-  if (usesCache) return *cache::directory();
+  if (cache::isUsable()) {
+    static const bool isWritable = hasRoom(cache::directory());
+    if (isWritable) return cache::directory();
+  }
   static TemporaryFolder temporary;
   return temporary.path();
 }

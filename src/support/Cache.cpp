@@ -1,6 +1,7 @@
 #include "support/Cache.h"
 
 #include "binary/Binary.h"
+#include "support/Arithmetic.h"
 #include "support/Log.h"
 #include "support/Settings.h"
 
@@ -62,6 +63,12 @@ std::string makePrivateDirectory(const fs::path& directory) {
   return {};
 }
 
+struct Place {
+  fs::path directory;
+  /// One that lasts as long as the process.
+  std::string problem;
+};
+
 Place findPlace() {
   fs::path root = configuredRoot();
   if (root.empty()) return {{}, "none of CRULLER_CACHE_DIR, XDG_CACHE_HOME and HOME is set"};
@@ -69,13 +76,17 @@ Place findPlace() {
   fs::path real = fs::weakly_canonical(fs::absolute(root, error), error);
   if (error) return {root, fmt::format("cannot reach {}: {}", root.string(), error.message())};
   // A folder of our own, since the one that the user names may be open to others, or hold more.
-  fs::path directory = real / "private";
-  if (!settings().cache) return {directory, "CRULLER_CACHE is off"};
-  return {directory, makePrivateDirectory(directory)};
+  return {real / "private", settings().cache ? "" : "CRULLER_CACHE is off"};
+}
+
+const Place& place() {
+  // Never destroyed: another thread may build a program while the process exits.
+  [[clang::no_destroy]] static const Place found = findPlace();
+  return found;
 }
 
 Descriptor openShared(const char* name, int flags) {
-  return Descriptor(open((*directory() / name).c_str(), flags | O_CREAT | O_CLOEXEC, 0600));
+  return Descriptor(open((directory() / name).c_str(), flags | O_CREAT | O_CLOEXEC, 0600));
 }
 
 struct StoredFile {
@@ -88,7 +99,7 @@ struct StoredFile {
 std::vector<StoredFile> storedFiles() {
   std::vector<StoredFile> files;
   std::error_code error;
-  for (fs::recursive_directory_iterator at(place().directory, error), end; !error && at != end;
+  for (fs::recursive_directory_iterator at(directory(), error), end; !error && at != end;
        at.increment(error)) {
     struct stat status{};
     if (at.depth() > 0 && lstat(at->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
@@ -97,7 +108,7 @@ std::vector<StoredFile> storedFiles() {
   return files;
 }
 
-uint64_t blocksOf(uint64_t bytes) { return (bytes + blockSize - 1) / blockSize; }
+uint64_t blocksOf(uint64_t bytes) { return divideUp(bytes, blockSize); }
 
 void trimTo(uint64_t blocks) {
   std::vector<StoredFile> files = storedFiles();
@@ -110,58 +121,52 @@ void trimTo(uint64_t blocks) {
     CRULLER_LOG(Info, Cache, "evicting {}", file.path.string());
     unlink(file.path.c_str());
     // Saved sources have a folder each. This fails while one holds more.
-    if (file.path.parent_path().parent_path() != *directory())
+    if (file.path.parent_path().parent_path() != directory())
       rmdir(file.path.parent_path().c_str());
   }
 }
 
 } // namespace
 
-const Place& place() {
-  static const Place& found = *[] {
-    auto* place = new Place(findPlace());
-    if (settings().cache && !place->problem.empty())
-      CRULLER_LOG(Warning, Cache, "nothing is cached: {}", place->problem);
-    return place;
-  }();
-  return found;
-}
+const fs::path& directory() { return place().directory; }
 
-const fs::path* directory() { return place().problem.empty() ? &place().directory : nullptr; }
+// Asked at each use: the folder may have been deleted since, and made again by someone else.
+std::string problem() {
+  return place().problem.empty() ? makePrivateDirectory(directory()) : place().problem;
+}
 
 std::optional<std::string> read(const std::string& name) {
   if (!touch(name)) return std::nullopt;
-  std::optional<std::string> entry = readFile(*directory() / name);
+  std::optional<std::string> entry = readFile(directory() / name);
   if (entry && entry->size() >= hashSize &&
       entry->starts_with(binary::hashOf(std::string_view(*entry).substr(hashSize))))
     return std::move(entry->erase(0, hashSize));
   CRULLER_LOG(Warning, Cache, "{} is damaged", name);
-  unlink((*directory() / name).c_str());
+  unlink((directory() / name).c_str());
   return std::nullopt;
 }
 
 void write(const std::string& name, std::string_view content) {
-  if (!directory()) return;
-  // The cache may have been deleted since, and must not come back open to others.
-  std::string problem = makePrivateDirectory(*directory());
-  if (problem.empty())
-    if (auto error = replaceFile(*directory() / name, binary::hashOf(content).append(content)))
-      problem = error.message();
-  if (problem.empty())
+  if (!settings().cache) return;
+  std::string failure = problem();
+  if (failure.empty())
+    if (auto error = replaceFile(directory() / name, binary::hashOf(content).append(content)))
+      failure = error.message();
+  if (failure.empty())
     noteAdded(hashSize + content.size());
   else
-    CRULLER_LOG(Warning, Cache, "{} was not stored: {}", name, problem);
+    CRULLER_LOG(Warning, Cache, "{} was not stored: {}", name, failure);
 }
 
 bool touch(const std::string& name) {
-  if (!directory()) return false;
+  if (!isUsable()) return false;
   // A cache on a read-only file system still serves.
-  fs::path path = *directory() / name;
+  fs::path path = directory() / name;
   return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0 || access(path.c_str(), F_OK) == 0;
 }
 
 void noteAdded(uint64_t bytes) {
-  if (!directory()) return;
+  if (!isUsable()) return;
   // Listing the cache is slow, so all processes tally what they add, as one byte a block appended
   // to a file. Each trim then leaves room for what may be added before the next.
   uint64_t limit = blocksOf(uint64_t{settings().cacheMebibytes} << 20), room = limit / 8;
@@ -177,7 +182,7 @@ void noteAdded(uint64_t bytes) {
 
 // Each name has one byte of a shared file, so a process that is killed leaves nothing behind.
 Lock::Lock(const std::string& name) {
-  if (!directory()) return;
+  if (!isUsable()) return;
   file_ = openShared("lock", O_WRONLY);
   byte_ = static_cast<off_t>(std::hash<std::string>()(name) >> 33);
   auto deadline = std::chrono::steady_clock::now() + longestWait;
@@ -200,7 +205,7 @@ bool Lock::set(short type) const {
 std::map<std::string, Usage> usage() {
   std::map<std::string, Usage> kinds;
   for (const StoredFile& file : storedFiles()) {
-    Usage& kind = kinds[*file.path.lexically_relative(place().directory).begin()];
+    Usage& kind = kinds[*file.path.lexically_relative(directory()).begin()];
     ++kind.files;
     kind.bytes += file.bytes;
   }
@@ -209,9 +214,8 @@ std::map<std::string, Usage> usage() {
 
 std::error_code clear() {
   std::error_code error;
-  if (!directory()) return error;
-  for (fs::directory_iterator at(*directory(), error), end; !error && at != end;
-       at.increment(error))
+  if (!isUsable()) return error;
+  for (fs::directory_iterator at(directory(), error), end; !error && at != end; at.increment(error))
     if (at->is_directory(error) && fs::remove_all(at->path(), error) && error) break;
   return error;
 }

@@ -9,18 +9,13 @@
 
 namespace cruller::cache {
 
-struct Place {
-  /// Only this user can read or change what is in it.
-  std::filesystem::path directory;
-  /// Why it cannot be used. Empty if it can.
-  std::string problem;
-};
+/// Where the settings put the cache.
+const std::filesystem::path& directory();
 
-/// Where the settings put the cache. The first call makes the folder.
-const Place& place();
-
-/// Null if the cache is off or unusable.
-const std::filesystem::path* directory();
+/// Why it cannot be used now. Empty if it can: the folder is then there, and only this user can
+/// read or change what is in it.
+std::string problem();
+inline bool isUsable() { return problem().empty(); }
 
 /// A name is a relative path, such as "programs/KEY".
 std::optional<std::string> read(const std::string& name);
