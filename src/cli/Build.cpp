@@ -2,6 +2,7 @@
 
 #include "builder/Builder.h"
 #include "builder/Spirv.h"
+#include "support/Text.h"
 
 #include <cstring>
 #include <fstream>
@@ -45,14 +46,6 @@ binary::CompileRequest requestFor(const BuildArguments& arguments) {
   return request;
 }
 
-/// The compiler is given only text, and has its own name for it.
-std::string withFileName(std::string log, const std::string& name) {
-  constexpr std::string_view placeholder = "<source>";
-  for (size_t at = 0; (at = log.find(placeholder, at)) != log.npos; at += name.size())
-    log.replace(at, placeholder.size(), name);
-  return log;
-}
-
 void printRemarks(const binary::ProgramInfo& info) {
   for (const binary::KernelInfo& kernel : info.kernels)
     for (const binary::KernelVersion& version : kernel.versions)
@@ -86,7 +79,8 @@ int build(const BuildArguments& arguments) {
     throw std::runtime_error("-o names the source file");
 
   builder::Outcome outcome = builder::build(requestFor(arguments), false);
-  fmt::print(stderr, "{}", withFileName(outcome.log, arguments.input));
+  // The compiler is given only text, and has its own name for it.
+  fmt::print(stderr, "{}", replaced(outcome.log, "<source>", arguments.input));
   if (!outcome.binary) return EXIT_FAILURE;
   if (arguments.explain) printRemarks(outcome.binary->info());
   if (!arguments.output.empty()) writeOutput(arguments.output, outcome.binary->file());

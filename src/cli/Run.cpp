@@ -37,6 +37,8 @@ int runToItsEnd(const std::vector<std::string>& command) {
   sigset_t endings{}, before;
   for (int ending : {SIGTERM, SIGHUP}) sigaddset(&endings, ending);
   sigprocmask(SIG_BLOCK, &endings, &before);
+  // Where this is ignored, as a parent may have left it, the child's status would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
   static pid_t child;
   child = fork();
   if (child > 0)

@@ -1,6 +1,7 @@
 #include "cli/Commands.h"
 
 #include "support/Settings.h"
+#include "support/Text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -60,7 +61,7 @@ int trace(const std::string& output, const std::vector<std::string>& command) {
   const std::filesystem::path path = std::filesystem::absolute(ownFileName(output));
   if (!(std::ofstream(path) << "[\n" << std::flush))
     throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
-  setenv("CRULLER_TRACE_FILE", path.c_str(), 1);
+  setenv("CRULLER_TRACE_FILE", replaced(path, "%", "%%").c_str(), 1);
 
   const int status = runToItsEnd(command);
   if (const auto totals = kernelTotals(path); totals.empty())

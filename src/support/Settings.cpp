@@ -91,13 +91,17 @@ const char* mpiRank() {
 }
 
 std::string ownFileName(std::string_view pattern) {
-  std::string name(pattern);
-  auto replace = [&](std::string_view mark, const std::string& text) {
-    for (size_t at = 0; (at = name.find(mark, at)) != std::string::npos; at += text.size())
-      name.replace(at, mark.size(), text);
-  };
-  replace("%p", std::to_string(getpid()));
-  replace("%r", mpiRank() ? mpiRank() : "0");
+  std::string name;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    const std::string_view mark = pattern.substr(at, 2);
+    at += mark == "%p" || mark == "%r" || mark == "%%";
+    if (mark == "%p")
+      name += std::to_string(getpid());
+    else if (mark == "%r")
+      name += mpiRank() ? mpiRank() : "0";
+    else
+      name += mark.front();
+  }
   return name;
 }
 

@@ -23,7 +23,7 @@ const Settings& settings();
 /// As the launcher of an MPI job has put it into the environment. Null outside of one.
 const char* mpiRank();
 
-/// The name with each `%p` replaced by the process id, and each `%r` by the MPI rank, or else 0.
+/// The name with `%p` replaced by the process id, `%r` by the MPI rank or else 0, and `%%` by `%`.
 std::string ownFileName(std::string_view pattern);
 
 /// The reference page, in Markdown.

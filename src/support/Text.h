@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,22 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     text.remove_prefix(std::min(part.size() + 1, text.size()));
   }
   return parts;
+}
+
+std::string join(const auto& parts, std::string_view separator) {
+  std::string text;
+  for (std::string_view before; const auto& part : parts) {
+    text.append(before).append(part);
+    before = separator;
+  }
+  return text;
+}
+
+/// With each `from`, which is not empty, replaced by `to`.
+inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (size_t at = 0; (at = text.find(from, at)) != text.npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
 }
 
 } // namespace cruller
