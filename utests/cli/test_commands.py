@@ -1,6 +1,7 @@
 """run, build, inspect and doctor."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -66,6 +67,24 @@ def test_endless_builds_fail_with_their_limit(cruller):
                                          CRULLER_BUILD_MEMORY="100")
     cruller.write("zero.cl", '#include "/dev/zero"')
     assert "/dev/zero" in cruller("build", "zero.cl", "--explain", status=1)
+
+
+def test_ten_times_the_kernel_takes_about_ten_times_the_memory_and_code(cruller):
+    def cost(steps):
+        body = "".join(f"""x = rotate(x, 5u) * {2 * i + 3};
+            if (x >> {i % 13} & 1) out[me] ^= x;
+            for (uint j = 0; j < (x & 3); ++j) x += out[j + {i}];
+            tile[me] = x; barrier(CLK_LOCAL_MEM_FENCE);
+            x += tile[(me + {i}) % 64]; barrier(CLK_LOCAL_MEM_FENCE);""" for i in range(steps))
+        cruller.write("k.cl", "kernel void k(global uint* out) { local uint tile[64];"
+                              f"uint me = get_local_id(0), x = me; {body} out[me] = x; }}")
+        with cruller.start("build", "k.cl", "-o", "k.bin") as build:
+            _, status, usage = os.wait4(build.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss, (cruller.folder / "k.bin").stat().st_size
+
+    idle, usual, large = map(cost, (0, 4, 40))
+    assert large[0] < 10 * usual[0] and large[1] - idle[1] < 15 * (usual[1] - idle[1])
 
 
 def test_run_passes_arguments_and_status(cruller):

@@ -60,12 +60,12 @@ def run(tmp_path):
 
 
 def test_trace_writes_calls_builds_commands_and_their_dependencies(run, tmp_path):
-    result = run(CRULLER, "trace", "-o", "my trace.json", "--", sys.executable, "app.py")
+    result = run(CRULLER, "trace", "-o", "my 100%%real trace.json", "--", sys.executable, "app.py")
     assert result.returncode == 7, result.stderr
     assert re.findall(r"^(dawdle|dash) +(\d+) ", result.stderr, re.MULTILINE) == [
         ("dawdle", "3"), ("dash", "1")]
 
-    events = json.loads((tmp_path / "my trace.json").read_text())
+    events = json.loads((tmp_path / "my 100%real trace.json").read_text())
     slices = [event for event in events if event["ph"] == "X"]
     assert {"api", "build", "kernel"} <= {event["cat"] for event in slices}
     named = {event["name"]: event for event in slices}
@@ -80,6 +80,11 @@ def test_trace_writes_calls_builds_commands_and_their_dependencies(run, tmp_path
     arrows = {(starts[event["id"]], around(event)) for event in events if event["ph"] == "f"}
     assert arrows == {("clEnqueueNDRangeKernel", "dawdle"), ("clEnqueueNDRangeKernel", "dash"),
                       ("dawdle", "dash")}
+
+
+def test_trace_keeps_the_status_under_a_parent_that_ignores_its_children(run):
+    result = run("env", "--ignore-signal=CHLD", CRULLER, "trace", "--", "sh", "-c", "exit 7")
+    assert result.returncode == 7
 
 
 def test_trace_refuses_a_file_that_it_cannot_write(run):
@@ -117,7 +122,7 @@ def test_other_drivers_share_the_process(run, tmp_path):
     assert all(line.endswith(":8") for line in lines)
 
 
-@pytest.mark.skipif(not shutil.which("javac"), reason="no Java development kit is installed")
+@pytest.mark.skipif(not shutil.which("java"), reason="Java is not installed")
 def test_a_jvm_keeps_its_signals(run):
     result = run(CRULLER, "run", "--", "java", "-Xcheck:jni", Path(__file__).parent / "Guest.java",
                  BUILD / "utests/runtime/libguest.so")
