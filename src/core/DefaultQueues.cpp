@@ -1,5 +1,7 @@
 #include "core/DefaultQueues.h"
 
+#include "support/Fork.h"
+
 namespace cruller::core::defaultQueues {
 namespace {
 
@@ -18,26 +20,26 @@ Key keyOf(const Queue& queue) { return {&queue.context(), &queue.device()}; }
 } // namespace
 
 Ref<Queue> findOrAdopt(Queue& queue) {
-  const std::lock_guard lock(mutex);
+  const ProcessLock lock(mutex);
   return all().try_emplace(keyOf(queue), queue).first->second;
 }
 
 void replace(Queue& queue) {
-  const std::lock_guard lock(mutex);
+  const ProcessLock lock(mutex);
   all().insert_or_assign(keyOf(queue), queue);
 }
 
 void dropIfReleased(cl_command_queue handle) {
   // The context may go with the queue, and its callbacks must not run under the lock.
   Ref<Queue> dropped;
-  const std::lock_guard lock(mutex);
+  const ProcessLock lock(mutex);
   auto found = std::ranges::find(all(), handle, [](auto& entry) { return entry.second->handle(); });
   if (found != all().end() && found->second->referenceCount() == 0)
     dropped = std::move(all().extract(found).mapped());
 }
 
 Found find(const Queue& sibling) {
-  const std::lock_guard lock(mutex);
+  const ProcessLock lock(mutex);
   auto found = all().find(keyOf(sibling));
   if (found == all().end()) return {};
   return {found->second->handle(), found->second->forKernels()};

@@ -1,6 +1,6 @@
 #include "debug/PendingCommand.h"
 
-#include <mutex>
+#include "support/Fork.h"
 
 using Record = cruller::debug::PendingCommand::Record;
 
@@ -20,7 +20,7 @@ PendingCommand::PendingCommand(Event event, const void* queue, std::string name,
                                std::vector<Event> waitsFor)
     : name_(std::move(name)), waitsFor_(std::move(waitsFor)),
       record_{nullptr, nullptr, event, queue, name_.c_str(), waitsFor_.data(), waitsFor_.size()} {
-  std::scoped_lock lock(listMutex);
+  const ProcessLock lock(listMutex);
   Record* first = cruller_commands;
   record_.next = first;
   if (first) first->previous = &record_;
@@ -28,7 +28,7 @@ PendingCommand::PendingCommand(Event event, const void* queue, std::string name,
 }
 
 PendingCommand::~PendingCommand() {
-  std::scoped_lock lock(listMutex);
+  const ProcessLock lock(listMutex);
   Record* next = record_.next;
   (record_.previous ? record_.previous->next : cruller_commands) = next;
   if (next) next->previous = record_.previous;

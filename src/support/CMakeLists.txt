@@ -4,6 +4,7 @@ cruller_runtime_component(
   Cache.cpp
   Error.cpp
   Files.cpp
+  Fork.cpp
   Format.cpp
   HostMemory.cpp
   Log.cpp

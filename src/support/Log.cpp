@@ -1,6 +1,7 @@
 #include "support/Log.h"
 
 #include "support/Files.h"
+#include "support/Fork.h"
 #include "support/Settings.h"
 
 #define SPDLOG_FMT_EXTERNAL
@@ -51,6 +52,7 @@ void start() {
 
 void write(Level level, Category category, std::string_view message, std::source_location where) {
   spdlog::source_loc place(where.file_name(), static_cast<int>(where.line()), "");
+  const NoFork noFork;
   sink->log({place, categoryNames[static_cast<int>(category)],
              spdlogLevels[static_cast<int>(level)], message});
 }

@@ -1,5 +1,6 @@
 #include "support/Mappings.h"
 
+#include "support/Fork.h"
 #include "support/Machine.h"
 
 #include <sys/mman.h>
@@ -8,7 +9,6 @@
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
-#include <mutex>
 
 namespace cruller {
 namespace {
@@ -27,7 +27,7 @@ bool isMapped(uint64_t start, uint64_t size) {
 
 /// Reserved ranges that nothing may access, which can be vast, do not count.
 uint64_t longestAccessibleRun() {
-  std::FILE* maps = std::fopen("/proc/self/maps", "re");
+  std::FILE* maps = std::fopen("/proc/thread-self/maps", "re");
   if (!maps) return addressSpaceSize;
   uint64_t longest = 0, runStart = 0, runEnd = 0, start = 0, end = 0;
   char reads = 0, writes = 0;
@@ -61,9 +61,9 @@ uint64_t mostBytesOfAnyObject() {
   static std::mutex mutex;
   static uint64_t knownTotal = 0, knownData = 0, longest = addressSpaceSize;
   uint64_t total = 0, data = 0;
-  std::sscanf(readSystemFile("/proc/self/statm").c_str(), "%" SCNu64 " %*s %*s %*s %*s %" SCNu64,
-              &total, &data);
-  std::lock_guard lock(mutex);
+  std::sscanf(readSystemFile("/proc/thread-self/statm").c_str(),
+              "%" SCNu64 " %*s %*s %*s %*s %" SCNu64, &total, &data);
+  const ProcessLock lock(mutex);
   if (total != knownTotal || data != knownData) longest = longestAccessibleRun();
   knownTotal = total;
   knownData = data;

@@ -1,6 +1,7 @@
 #include "drivers/cpu/Library.h"
 
 #include "support/Error.h"
+#include "support/Fork.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -8,7 +9,6 @@
 #include <sys/stat.h>
 
 #include <atomic>
-#include <mutex>
 
 namespace cruller::cpu {
 namespace {
@@ -20,13 +20,21 @@ constexpr int openFlags = RTLD_NOW | RTLD_LOCAL;
 constexpr unsigned mostDescriptors = 64;
 std::atomic<unsigned> descriptorsHeld = 0;
 
+/// A debugger would take /proc/self for itself, and /proc may count ids otherwise than getpid.
+std::string folderOf(const Descriptor& file) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path folder = "/proc" / fs::read_symlink("/proc/self", error) / "fd/";
+  // That of the process is empty once its main thread has ended.
+  if (fs::exists(folder / std::to_string(file.get()), error)) return folder;
+  return "/proc" / fs::read_symlink("/proc/thread-self", error) / "fd/";
+}
+
 /// dlopen takes a name that it knows for the library that it has. Descriptor numbers come round
 /// again, so each load spells its path in a way of its own.
 std::string uniquePath(const Descriptor& file) {
   static std::atomic<uint64_t> loads = 0;
-  // A debugger would take /proc/self for itself, and /proc may count ids otherwise than getpid.
-  std::error_code error;
-  std::string path = "/proc" / std::filesystem::read_symlink("/proc/self", error) / "fd/";
+  std::string path = folderOf(file);
   for (uint64_t bits = loads++; bits != 0; bits >>= 1) path += bits & 1 ? "./" : "/";
   return path + std::to_string(file.get());
 }
@@ -40,6 +48,7 @@ std::pair<dev_t, ino_t> identityOf(const Descriptor& file) {
 } // namespace
 
 Library::~Library() {
+  const NoFork noFork;
   if (handle_) dlclose(handle_);
   if (!memory_) return;
   --descriptorsHeld;
@@ -49,7 +58,7 @@ Library::~Library() {
 
 bool Library::open(const std::string& path, bool alone) {
   static std::mutex mutex;
-  std::lock_guard lock(mutex);
+  const ProcessLock lock(mutex);
   if (void* loaded = alone ? dlopen(path.c_str(), openFlags | RTLD_NOLOAD) : nullptr)
     dlclose(loaded);
   else
@@ -64,6 +73,8 @@ void Library::openInMemory(std::string_view file) {
   if (Descriptor high{keep ? -1 : fcntl(memory.get(), F_DUPFD_CLOEXEC, FD_SETSIZE - 16)})
     memory = std::move(high);
 
+  // The dynamic loader has locks that the child of a fork would find held.
+  const NoFork noFork;
   handle_ = dlopen(uniquePath(memory).c_str(), openFlags);
   if (!handle_) fail(CL_OUT_OF_RESOURCES, "cannot load the program's code: {}", dlerror());
   if (!keep) return;
