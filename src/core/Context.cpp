@@ -1,6 +1,7 @@
 #include "core/Context.h"
 
 #include "support/Error.h"
+#include "support/HostMemory.h"
 
 #include <algorithm>
 
@@ -17,7 +18,10 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
   }
 }
 
-Context::~Context() { destructorCallbacks_.run(); }
+Context::~Context() {
+  HostMemory::releaseSpares();
+  destructorCallbacks_.run();
+}
 
 bool Context::has(const Device& device) const {
   return std::ranges::any_of(devices_, [&](const auto& own) { return own.get() == &device; });

@@ -4,9 +4,27 @@
 #include "support/Arithmetic.h"
 #include "support/Log.h"
 
+#include <unistd.h>
+
 #include <cstdio>
 
 namespace cruller::core {
+namespace {
+
+/// Past the application's stream, which takes no bytes once it has taken wide characters, and the
+/// other way round.
+void print(std::string_view text) {
+  flockfile(stdout);
+  std::fflush(stdout);
+  while (!text.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(fileno(stdout), text.data(), text.size()));
+    if (count <= 0) break;
+    text.remove_prefix(count);
+  }
+  funlockfile(stdout);
+}
+
+} // namespace
 
 PrintfOutput::PrintfOutput(const Device& device) {
   const size_t capacity = device.capabilities().printfBufferSize;
@@ -22,9 +40,7 @@ void PrintfOutput::flush(const binary::ProgramInfo& program, std::string_view ke
   copy.resize(1 + divideUp(std::min(header.used, header.capacity), sizeof header));
   storage_->read(0, std::as_writable_bytes(std::span(copy)));
 
-  std::string text = hostlib::formatPrintf(copy[0], program.printfFormats);
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  print(hostlib::formatPrintf(copy[0], program.printfFormats));
   if (header.used > header.capacity)
     log::announce(
         log::Level::Warning, log::Category::Queue,

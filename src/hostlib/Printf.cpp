@@ -28,11 +28,11 @@ constexpr int longestField = 1 << 20;
 /// While it lives, the C library formats numbers on this thread as in a fresh process.
 class DefaultNumberFormat {
 public:
-  ~DefaultNumberFormat() { freelocale(uselocale(locale)); }
+  ~DefaultNumberFormat() { freelocale(uselocale(locale_)); }
 
 private:
-  locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
-  DefaultFloatEnvironment environment;
+  locale_t locale_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+  DefaultFloatEnvironment environment_;
 };
 
 template <class T>
@@ -155,30 +155,30 @@ public:
     size_t end = text.rfind('\n') + 1;
     if (end) {
       addPiece(workItem, text.substr(0, end));
-      lines.push_back(std::move(openLines.extract(workItem).mapped()));
+      lines_.push_back(std::move(openLines_.extract(workItem).mapped()));
     }
     if (end < text.size()) addPiece(workItem, text.substr(end));
   }
 
   void endAll() {
-    while (!openLines.empty()) add(openLines.begin()->first, "\n");
+    while (!openLines_.empty()) add(openLines_.begin()->first, "\n");
   }
 
   std::string join() {
     // How many pieces of lines that end come before each piece.
-    std::vector<size_t> before(pieces.size() + 1);
-    for (const Line& line : lines)
+    std::vector<size_t> before(pieces_.size() + 1);
+    for (const Line& line : lines_)
       for (size_t index : line) before[index + 1] = 1;
     std::partial_sum(before.begin(), before.end(), before.begin());
 
-    for (const Line& line : lines) {
+    for (const Line& line : lines_) {
       if (before[line.back() + 1] - before[line.front()] == line.size()) continue;
       std::string whole;
-      for (size_t index : line) whole += std::exchange(pieces[index], {});
-      pieces[line.back()] = std::move(whole);
+      for (size_t index : line) whole += std::exchange(pieces_[index], {});
+      pieces_[line.back()] = std::move(whole);
     }
     std::string text;
-    for (const std::string& piece : pieces) text += piece;
+    for (const std::string& piece : pieces_) text += piece;
     return text;
   }
 
@@ -187,13 +187,13 @@ private:
   using Line = std::vector<size_t>;
 
   void addPiece(uint64_t workItem, std::string text) {
-    openLines[workItem].push_back(pieces.size());
-    pieces.push_back(std::move(text));
+    openLines_[workItem].push_back(pieces_.size());
+    pieces_.push_back(std::move(text));
   }
 
-  std::vector<std::string> pieces;
-  std::vector<Line> lines;
-  std::unordered_map<uint64_t, Line> openLines;
+  std::vector<std::string> pieces_;
+  std::vector<Line> lines_;
+  std::unordered_map<uint64_t, Line> openLines_;
 };
 
 } // namespace

@@ -58,6 +58,11 @@ public:
       if ((total += spare.size) > mostBytes) unmap(spare);
   }
 
+  void clear() {
+    if (std::unique_lock lock(mutex_, std::try_to_lock); lock)
+      std::ranges::for_each(newestFirst_, unmap);
+  }
+
 private:
   /// About what malloc would keep.
   static constexpr size_t mostBytes = size_t{66} << 20;
@@ -100,6 +105,8 @@ HostMemory::HostMemory(size_t size) {
   }
   require(data_, CL_MEM_OBJECT_ALLOCATION_FAILURE, "cannot allocate {} bytes of host memory", size);
 }
+
+void HostMemory::releaseSpares() { spares.clear(); }
 
 HostMemory::~HostMemory() {
   if (mapped_ == 0)

@@ -18,6 +18,9 @@ public:
   }
   ~HostMemory();
 
+  /// Gives the system back the large blocks that are kept for reuse.
+  static void releaseSpares();
+
   std::byte* data() const { return data_; }
 
 private:
