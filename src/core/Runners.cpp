@@ -57,16 +57,25 @@ void Scheduler::serve() {
     }
     if (busy && watcher_ == Watcher::None) continue;
     attend(lock);
-
-    // The bell counts summonses, and each is answered by one runner.
-    ++parked_;
-    while (parkingBell_ == 0) {
-      lock.unlock();
-      parkingBell_.sleep(0);
-      lock.lock();
-    }
-    --parkingBell_;
+    if (!park(lock)) break;
   }
+  --runners_;
+}
+
+/// False if no summons has come for long. The bell counts them, and one runner answers each.
+bool Scheduler::park(Lock& lock) {
+  ++parked_;
+  for (bool isPatient = true; isPatient && parkingBell_ == 0;) {
+    lock.unlock();
+    isPatient = parkingBell_.sleep(0, longestIdleness);
+    lock.lock();
+  }
+  if (parkingBell_ == 0) {
+    --parked_;
+    return false;
+  }
+  --parkingBell_;
+  return true;
 }
 
 /// Returns when there is a command to run, or when the application has been quiet for long.

@@ -51,8 +51,9 @@ private:
 
   // The runners, in Runners.cpp.
   void attend(Lock& lock);
-  [[noreturn]] void serve();
+  void serve();
   void watch(Lock& lock);
+  bool park(Lock& lock);
   void forgetOtherThreads();
 
   Mutex mutex_;

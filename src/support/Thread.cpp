@@ -51,9 +51,10 @@ bool startThread(const char* name, std::function<void()> body) {
   }
 }
 
-void Futex::sleep(uint32_t expected, std::chrono::nanoseconds timeout) {
+bool Futex::sleep(uint32_t expected, std::chrono::nanoseconds timeout) {
   timespec relative{timeout.count() / 1'000'000'000, timeout.count() % 1'000'000'000};
-  syscall(SYS_futex, this, FUTEX_WAIT_PRIVATE, expected, timeout.count() ? &relative : nullptr);
+  const timespec* limit = timeout.count() ? &relative : nullptr;
+  return syscall(SYS_futex, this, FUTEX_WAIT_PRIVATE, expected, limit) == 0 || errno != ETIMEDOUT;
 }
 
 void Futex::wake(int count) { syscall(SYS_futex, this, FUTEX_WAKE_PRIVATE, count); }

@@ -25,6 +25,10 @@ inline uint64_t now() {
 /// signals to the application's threads. False if the system has no room for one.
 bool startThread(const char* name, std::function<void()> body);
 
+/// A thread that has had no work for so long ends. A process whose own threads have all ended would
+/// otherwise stay for good, and deaf to signals.
+inline constexpr std::chrono::seconds longestIdleness{2};
+
 /// For short critical sections: it spins for a moment before it sleeps.
 class Mutex {
 public:
@@ -43,7 +47,8 @@ public:
   using atomic::operator=;
 
   /// Sleeps if the word holds `expected`, and may return early. A timeout of 0 means none.
-  void sleep(uint32_t expected, std::chrono::nanoseconds timeout = {});
+  /// False if that has passed.
+  bool sleep(uint32_t expected, std::chrono::nanoseconds timeout = {});
   void wake(int count = INT32_MAX);
 };
 

@@ -140,12 +140,15 @@ private:
     }
     for (; sleeping < wanted && started + 1 < poolSize(); ++sleeping) {
       if (!started_.compare_exchange_strong(started, started + 1)) continue;
-      if (!startThread("cruller-pool", [this, home = ++started] { help(home); })) return;
+      ++started;
+      if (!startThread("cruller-pool", [this] { help(); })) return;
     }
   }
 
-  [[noreturn]] void help(unsigned home) {
-    for (;;) {
+  void help() {
+    unsigned home = 1;
+    while (homes_[home].exchange(true)) home = home % (poolSize() - 1) + 1;
+    for (bool isWanted = true; isWanted;) {
       if (uint64_t open = open_.load()) {
         // Helpers start their search at different slots, and so spread over the jobs.
         int turn = static_cast<int>(home % 64);
@@ -153,10 +156,12 @@ private:
       } else if (!spinUntil(grace, [&] { return open_.load(std::memory_order_relaxed) != 0; })) {
         uint32_t rung = bell_.load();
         sleeping_.fetch_add(1);
-        if (open_.load() == 0) bell_.sleep(rung);
+        if (open_.load() == 0) isWanted = bell_.sleep(rung, longestIdleness);
         sleeping_.fetch_sub(1);
       }
     }
+    homes_[home] = false;
+    started_.fetch_sub(1);
   }
 
   void visit(int index, unsigned home) {
@@ -195,6 +200,8 @@ private:
   std::atomic<unsigned> started_ = 0;
 
   Slot slots_[64];
+  /// Whether a helper has this part of a range as its own.
+  std::atomic<bool> homes_[mostThreads] = {};
 };
 
 constinit Pool pool;
