@@ -30,6 +30,7 @@ public:
       remember(instruction);
       if (!rewrite(instruction)) out_->insert(out_->end(), instruction.begin(), instruction.end());
     }
+    for (size_t position : modesWithIds_) spellOutMode(&declarations_[position]);
     declarations_.insert(declarations_.end(), functions_.begin(), functions_.end());
     return std::move(declarations_);
   }
@@ -45,6 +46,10 @@ private:
     bool hasResult = false, hasType = false;
     spv::HasResultAndType(opcode, &hasResult, &hasType);
     if (hasType) typeOf_[instruction[2]] = instruction[1];
+    if (opcode == spv::OpConstant || opcode == spv::OpSpecConstant)
+      constants_[instruction[2]] = instruction[3];
+    if (opcode == spv::OpExecutionModeId && out_ == &declarations_)
+      modesWithIds_.push_back(declarations_.size());
     if (opcode == spv::OpTypeVector) vectors_[instruction[1]] = {instruction[2], instruction[3]};
     if (opcode == spv::OpTypeBool) scalarBits_[instruction[1]] = 1;
     if (opcode == spv::OpTypeInt || opcode == spv::OpTypeFloat)
@@ -62,6 +67,25 @@ private:
     case spv::OpImageSampleExplicitLod: return dropHint(instruction);
     default: return false;
     }
+  }
+
+  /// The translator takes a mode's numbers only as literals.
+  void spellOutMode(uint32_t* instruction) {
+    constexpr size_t modeWord = 2;
+    const size_t count = instruction[0] >> spv::WordCountShift;
+    const std::span operands(instruction + modeWord + 1, instruction + count);
+    if (!std::ranges::all_of(operands, [&](uint32_t id) { return constants_.contains(id); }))
+      return;
+    switch (uint32_t& mode = instruction[modeWord]) {
+    case spv::ExecutionModeLocalSizeId: mode = spv::ExecutionModeLocalSize; break;
+    case spv::ExecutionModeLocalSizeHintId: mode = spv::ExecutionModeLocalSizeHint; break;
+    case spv::ExecutionModeSubgroupsPerWorkgroupId:
+      mode = spv::ExecutionModeSubgroupsPerWorkgroup;
+      break;
+    default: return;
+    }
+    instruction[0] = firstWord(spv::OpExecutionMode, count);
+    for (uint32_t& operand : operands) operand = constants_[operand];
   }
 
   bool writeZero(uint32_t type, uint32_t result) {
@@ -135,7 +159,10 @@ private:
   std::vector<uint32_t> declarations_;
   std::vector<uint32_t> functions_;
   std::vector<uint32_t>* out_ = &declarations_;
+  /// Where they lie in declarations_, ahead of the constants that they name.
+  std::vector<size_t> modesWithIds_;
   // By id.
+  std::unordered_map<uint32_t, uint32_t> constants_;
   std::unordered_map<uint32_t, uint32_t> typeOf_;
   std::unordered_map<uint32_t, uint32_t> scalarBits_;
   std::unordered_map<uint32_t, Vector> vectors_;

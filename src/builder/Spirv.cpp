@@ -191,4 +191,19 @@ binary::SpirvModule Spirv::specialised() const {
           translator.path, stampOf(translator.path)};
 }
 
+SubGroupCounts subGroupCountsOf(const binary::SpirvModule& specialised) {
+  const std::vector<uint32_t> words = wordsOf(specialised.words);
+  std::map<uint32_t, std::string> kernels;
+  SubGroupCounts counts;
+  for (size_t at = headerWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
+    const uint32_t* instruction = &words[at];
+    if (opcodeOf(instruction[0]) == spv::OpEntryPoint)
+      kernels[instruction[2]] = reinterpret_cast<const char*>(&instruction[3]);
+    if (opcodeOf(instruction[0]) == spv::OpExecutionMode &&
+        instruction[2] == spv::ExecutionModeSubgroupsPerWorkgroup)
+      counts[kernels[instruction[1]]] = instruction[3];
+  }
+  return counts;
+}
+
 } // namespace cruller::builder

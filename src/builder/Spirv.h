@@ -40,4 +40,10 @@ private:
   std::multimap<uint32_t, Constant> constants_;
 };
 
+/// By the kernel's name.
+using SubGroupCounts = std::map<std::string, size_t>;
+
+/// Those that the mode SubgroupsPerWorkgroup gives, which the translator drops.
+SubGroupCounts subGroupCountsOf(const binary::SpirvModule& specialised);
+
 } // namespace cruller::builder
