@@ -8,6 +8,7 @@
 #include "core/Pipe.h"
 #include "enqueue/Limits.h"
 #include "support/SpirvTranslator.h"
+#include "support/Text.h"
 
 using namespace cruller;
 using api::InfoWriter;
@@ -165,7 +166,7 @@ void writeOtherLanguages(InfoWriter& out, const Capabilities& device, cl_device_
     versions.push_back({CL_MAKE_VERSION(1, minor, 0), "SPIR-V"});
     names.push_back(fmt::format("SPIR-V_1.{}", minor));
   }
-  if (name == CL_DEVICE_IL_VERSION) return out.write(api::joined(names));
+  if (name == CL_DEVICE_IL_VERSION) return out.write(join(names, " "));
   if (name == CL_DEVICE_ILS_WITH_VERSION) return out.writeList<cl_name_version>(versions);
   if (!device.has("__opencl_c_generic_address_space")) out.unknown(name);
   // That of -cl-std=CLC++. The numbers of later versions do not fit.
@@ -186,7 +187,7 @@ void writeLanguage(InfoWriter& out, const Capabilities& device, cl_device_info n
   case CL_DEVICE_IL_VERSION:
   case CL_DEVICE_ILS_WITH_VERSION:
   case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: return writeOtherLanguages(out, device, name);
-  case CL_DEVICE_EXTENSIONS: return out.write(api::joined(device.extensions()));
+  case CL_DEVICE_EXTENSIONS: return out.write(join(device.extensions(), " "));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
     return out.writeList<cl_name_version>(
         api::withVersion(device.extensions(), CL_MAKE_VERSION(1, 0, 0)));

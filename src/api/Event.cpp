@@ -1,8 +1,8 @@
 #include "api/Enqueue.h"
 #include "api/Info.h"
+#include "check/Host.h"
 #include "core/Scheduler.h"
 
-#include "check/Host.h"
 using namespace cruller;
 using core::Event;
 using core::scheduler;
@@ -31,10 +31,10 @@ cl_int clRetainEvent(cl_event event) { return api::retain(event); }
 cl_int clReleaseEvent(cl_event event) { return api::release(event); }
 
 cl_int clWaitForEvents(cl_uint count, const cl_event* handles) {
+  // A callback may release the application's last references meanwhile, also to the context.
+  boost::container::small_vector<Ref<Event>, 8> events;
   return api::call([&] {
-    const api::Events listed = api::eventsOf({count, handles}, nullptr);
-    // A callback may release the application's last reference meanwhile.
-    const boost::container::small_vector<Ref<Event>, 8> events(listed.begin(), listed.end());
+    for (Event* event : api::eventsOf({count, handles}, nullptr)) events.emplace_back(event);
     for (const Ref<Event>& event : events) {
       scheduler().wait(*event);
       if (check::enabled()) check::observed(event.get());

@@ -146,7 +146,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id deviceHandle,
     }
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
       return out.write<size_t>(divideUp(code.function->maxWorkGroupSize(), lanes));
-    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return out.write<size_t>(0);
+    case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return out.write<size_t>(code.requiredSubGroups);
     default: out.unknown(name);
     }
   });

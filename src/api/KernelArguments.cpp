@@ -3,6 +3,7 @@
 #include "api/Info.h"
 #include "core/Kernel.h"
 #include "core/Queue.h"
+#include "core/Sampler.h"
 
 #include <cstring>
 

@@ -1,5 +1,6 @@
 #include "api/Memory.h"
 #include "core/KernelLaunch.h"
+#include "core/NativeCall.h"
 #include "support/Arithmetic.h"
 
 using namespace cruller;
@@ -38,9 +39,12 @@ void checkGroups(const drivers::Range& range, const Kernel::Code& code,
 
   const Size3& local = *range.localSize;
   if (const auto& required = info.requiredLocalSize)
-    require(local == *required, CL_INVALID_WORK_GROUP_SIZE,
-            "local_work_size is not the kernel's reqd_work_group_size({}, {}, {})", (*required)[0],
-            (*required)[1], (*required)[2]);
+    require(
+        local == *required && std::all_of(local.begin() + range.workDim, local.end(),
+                                          [](size_t side) { return side == 1; }),
+        CL_INVALID_WORK_GROUP_SIZE,
+        "work_dim and local_work_size do not give the kernel's reqd_work_group_size({}, {}, {})",
+        (*required)[0], (*required)[1], (*required)[2]);
   require(volume(local) != 0, CL_INVALID_WORK_GROUP_SIZE, "local_work_size has a size of 0");
   for (int d = 0; d < 3; ++d)
     require(local[d] <= device.maxWorkItemSizes[d], CL_INVALID_WORK_ITEM_SIZE,
@@ -56,6 +60,19 @@ void checkGroups(const drivers::Range& range, const Kernel::Code& code,
             range.globalSize[d]);
 }
 
+/// Gives a range without a local size the one that its kernel requires, if any.
+void settleLocalSize(drivers::Range& range, const Kernel::Code& code) {
+  if (!range.localSize) range.localSize = code.info->requiredLocalSize;
+  if (code.requiredSubGroups == 0) [[likely]]
+    return;
+  const size_t lanes = code.info->subGroupSize;
+  if (!range.localSize) range.localSize = Size3{code.requiredSubGroups * lanes, 1, 1};
+  require(divideUp(volume(*range.localSize), lanes) == code.requiredSubGroups,
+          CL_INVALID_WORK_GROUP_SIZE,
+          "local_work_size does not give the {} sub-groups of {} that the kernel requires",
+          code.requiredSubGroups, lanes);
+}
+
 Ref<core::Command> launch(cl_command_type type, cl_command_queue queueHandle,
                           cl_kernel kernelHandle, cl_uint workDim, const size_t* offsets,
                           const size_t* sizes, const size_t* localSizes) {
@@ -63,7 +80,7 @@ Ref<core::Command> launch(cl_command_type type, cl_command_queue queueHandle,
   Kernel& kernel = api::get(kernelHandle, queue.context());
   const Kernel::Code& code = kernel.code(queue.device());
   drivers::Range range = readRange(workDim, offsets, sizes, localSizes);
-  if (!range.localSize) range.localSize = code.info->requiredLocalSize;
+  settleLocalSize(range, code);
   checkGroups(range, code, queue.device().capabilities());
   return makeRef<core::KernelLaunch>(queue, type, kernel, code, range);
 }
@@ -87,15 +104,17 @@ cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queueHandle, cl_ker
     Queue& queue = api::get(queueHandle);
     Kernel& kernel = api::get(kernelHandle, queue.context());
     const Kernel::Code& code = kernel.code(queue.device());
-    const drivers::Range range = readRange(workDim, offsets, sizes, nullptr);
+    drivers::Range range = readRange(workDim, offsets, sizes, nullptr);
     require(volume(range.globalSize) != 0, CL_INVALID_GLOBAL_WORK_SIZE,
             "global_work_size is NULL, or has a size of 0");
     require(suggested, CL_INVALID_VALUE, "suggested_local_work_size is NULL");
+    settleLocalSize(range, code);
     checkGroups(range, code, queue.device().capabilities());
     // It is never enqueued, but fails as a launch would for its arguments.
     makeRef<core::KernelLaunch>(queue, CL_COMMAND_NDRANGE_KERNEL, kernel, code, range);
-    const Size3 local = code.info->requiredLocalSize.value_or(
-        code.function->suggestLocalSize(range, queue.device().capabilities()));
+    const Size3 local = range.localSize
+                            ? *range.localSize
+                            : code.function->suggestLocalSize(range, queue.device().capabilities());
     std::copy_n(local.begin(), workDim, suggested);
   });
 }

@@ -81,12 +81,6 @@ std::vector<cl_name_version> api::withVersion(std::span<const std::string> names
   return list;
 }
 
-std::string api::joined(std::span<const std::string> names) {
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : " ") + name;
-  return text;
-}
-
 cl_int clGetPlatformIDs(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
   return api::call([&] {
     require(platforms || count, CL_INVALID_VALUE, "platforms and num_platforms are both NULL");
@@ -108,7 +102,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
     case CL_PLATFORM_NUMERIC_VERSION: return out.write<cl_version>(api::numericOpenClVersion);
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return out.write("Cruller");
-    case CL_PLATFORM_EXTENSIONS: return out.write(api::joined(platformExtensions()));
+    case CL_PLATFORM_EXTENSIONS: return out.write(join(platformExtensions(), " "));
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
       return out.writeList<cl_name_version>(
           api::withVersion(platformExtensions(), CL_MAKE_VERSION(1, 0, 0)));

@@ -21,7 +21,6 @@ inline constexpr cl_version numericOpenClVersion = CL_MAKE_VERSION(3, 0, 0);
 
 /// Each name with the version that it has.
 std::vector<cl_name_version> withVersion(std::span<const std::string> names, cl_version version);
-std::string joined(std::span<const std::string> names);
 
 /// With logging or tracing on, a table of functions that record each call.
 const cl_icd_dispatch* buildDispatchTable();

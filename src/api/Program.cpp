@@ -3,6 +3,7 @@
 #include "api/Call.h"
 #include "api/Info.h"
 #include "support/SpirvTranslator.h"
+#include "support/Text.h"
 
 #include <cstring>
 
@@ -30,6 +31,20 @@ void checkCallback(Notify notify, void* userData) {
   require(notify || !userData, CL_INVALID_VALUE, "pfn_notify is NULL, but user_data is not");
 }
 
+std::vector<binary::Header> readHeaders(cl_uint count, const cl_program* programList,
+                                        const char** nameList) {
+  const auto programs = api::list(count, programList, "input_headers");
+  const auto names = api::list(count, nameList, "header_include_names");
+  std::vector<binary::Header> headers;
+  for (cl_uint i = 0; i < count; ++i) {
+    require(names[i], CL_INVALID_VALUE, "header_include_names[{}] is NULL", i);
+    const std::optional<std::string>& text = api::get(programs[i]).source();
+    require(text.has_value(), CL_INVALID_OPERATION, "input_headers[{}] has no source", i);
+    headers.push_back({names[i], *text});
+  }
+  return headers;
+}
+
 std::string textOf(const char* options) { return options ? options : ""; }
 
 std::string_view firstError(std::string_view log) {
@@ -38,8 +53,10 @@ std::string_view firstError(std::string_view log) {
   return log.substr(start, log.find('\n', start) - start);
 }
 
-/// Builds are over when their call returns, so the callback runs just before that.
-void conclude(Ref<Program> program, bool succeeded, cl_int failure, Notify notify, void* userData) {
+/// Builds are over when their call returns, so the callback runs just before that. It may release
+/// the program and its context, so the caller holds them until it has reported the failure.
+void conclude(const Ref<Program>& program, bool succeeded, cl_int failure, Notify notify,
+              void* userData) {
   if (notify) notify(program->handle(), userData);
   if (succeeded) return;
   std::string log;
@@ -76,15 +93,11 @@ void writeBinaries(const Program& program, api::InfoWriter& out) {
       binary->file().copy(places[i], binary->file().size());
 }
 
-size_t countKernels(const Program& program, KernelRole role) {
-  return std::ranges::count(program.anyExecutable()->binary->info().kernels, role,
-                            &binary::KernelInfo::role);
-}
-
-std::string kernelNames(const binary::ProgramInfo& info) {
-  std::string names;
-  for (const binary::KernelInfo& kernel : info.kernels)
-    if (kernel.role == KernelRole::Kernel) names += (names.empty() ? "" : ";") + kernel.name;
+std::vector<std::string> kernelNames(const Program& program, KernelRole role) {
+  const auto executable = program.anyExecutable();
+  std::vector<std::string> names;
+  for (const binary::KernelInfo& kernel : executable->binary->info().kernels)
+    if (kernel.role == role) names.push_back(kernel.name);
   return names;
 }
 
@@ -182,8 +195,9 @@ cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t 
 
 cl_int clBuildProgram(cl_program programHandle, cl_uint deviceCount, const cl_device_id* deviceList,
                       const char* options, Notify notify, void* userData) {
+  Ref<Program> program;
   return api::call([&] {
-    Ref<Program> program = api::get(programHandle);
+    program = api::get(programHandle);
     auto devices = devicesIn(deviceCount, deviceList, program->context(), program->devices());
     checkCallback(notify, userData);
     bool succeeded = program->build(devices, textOf(options));
@@ -195,20 +209,13 @@ cl_int clCompileProgram(cl_program programHandle, cl_uint deviceCount,
                         const cl_device_id* deviceList, const char* options, cl_uint headerCount,
                         const cl_program* headerList, const char** headerNames, Notify notify,
                         void* userData) {
+  Ref<Program> program;
   return api::call([&] {
-    Ref<Program> program = api::get(programHandle);
+    program = api::get(programHandle);
     auto devices = devicesIn(deviceCount, deviceList, program->context(), program->devices());
-    auto programs = api::list(headerCount, headerList, "input_headers");
-    auto names = api::list(headerCount, headerNames, "header_include_names");
+    const auto headers = program->source() ? readHeaders(headerCount, headerList, headerNames)
+                                           : std::vector<binary::Header>();
     checkCallback(notify, userData);
-
-    std::vector<binary::Header> headers;
-    for (cl_uint i = 0; i < headerCount; ++i) {
-      require(names[i], CL_INVALID_VALUE, "header_include_names[{}] is NULL", i);
-      const std::optional<std::string>& text = api::get(programs[i]).source();
-      require(text.has_value(), CL_INVALID_OPERATION, "input_headers[{}] has no source", i);
-      headers.push_back({names[i], *text});
-    }
     bool succeeded = program->compile(devices, textOf(options), headers);
     conclude(program, succeeded, CL_COMPILE_PROGRAM_FAILURE, notify, userData);
   });
@@ -220,6 +227,7 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
                          cl_int* errorCode) {
   // A link that fails still returns its program, which holds the log.
   cl_program handle = nullptr;
+  Ref<Program> program;
   cl_int code = api::call([&] {
     core::Context& context = api::get(contextHandle);
     auto devices = devicesIn(deviceCount, deviceList, context, context.devices());
@@ -228,7 +236,7 @@ cl_program clLinkProgram(cl_context contextHandle, cl_uint deviceCount,
     for (cl_program input : std::span(inputList, inputCount)) inputs.push_back(&api::get(input));
     checkCallback(notify, userData);
 
-    auto program = makeRef<Program>(context, std::move(devices));
+    program = makeRef<Program>(context, std::move(devices));
     bool succeeded = program->link(inputs, textOf(options));
     handle = api::publish(program);
     conclude(program, succeeded, CL_LINK_PROGRAM_FAILURE, notify, userData);
@@ -259,14 +267,14 @@ cl_int clGetProgramInfo(cl_program programHandle, cl_program_info name, size_t c
     case CL_PROGRAM_BINARY_SIZES: return writeBinarySizes(program, out);
     case CL_PROGRAM_BINARIES: return writeBinaries(program, out);
     case CL_PROGRAM_NUM_KERNELS:
-      return out.write<size_t>(countKernels(program, KernelRole::Kernel));
+      return out.write<size_t>(kernelNames(program, KernelRole::Kernel).size());
     case CL_PROGRAM_KERNEL_NAMES:
-      return out.write(kernelNames(program.anyExecutable()->binary->info()));
+      return out.write(join(kernelNames(program, KernelRole::Kernel), ";"));
     case CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT:
-      return out.write<cl_bool>(countKernels(program, KernelRole::Initializer) != 0);
+      return out.write<cl_bool>(!kernelNames(program, KernelRole::Initializer).empty());
     case CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT:
-      return out.write<cl_bool>(countKernels(program, KernelRole::Finalizer) != 0);
-    default: api::InfoWriter::unknown(name);
+      return out.write<cl_bool>(!kernelNames(program, KernelRole::Finalizer).empty());
+    default: out.unknown(name);
     }
   });
 }
@@ -286,7 +294,7 @@ cl_int clGetProgramBuildInfo(cl_program programHandle, cl_device_id device,
       return out.write<cl_program_binary_type>(binaryType(build.binary.get()));
     case CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE:
       return out.write<size_t>(build.binary ? build.binary->info().globalVariableSize : 0);
-    default: api::InfoWriter::unknown(name);
+    default: out.unknown(name);
     }
   });
 }

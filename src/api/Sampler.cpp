@@ -1,7 +1,8 @@
+#include "core/Sampler.h"
+
 #include "api/Call.h"
 #include "api/Info.h"
 #include "api/Properties.h"
-#include "core/Image.h"
 
 using namespace cruller;
 using core::Sampler;

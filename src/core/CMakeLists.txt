@@ -1,6 +1,9 @@
 cruller_runtime_component(
   core
+  Callbacks.cpp
+  CheckedArguments.cpp
   Command.cpp
+  CommandCheck.cpp
   CommandTrace.cpp
   Context.cpp
   DataStore.cpp
@@ -13,12 +16,14 @@ cruller_runtime_component(
   KernelLaunch.cpp
   Lifetime.cpp
   Memory.cpp
+  NativeCall.cpp
   Pipe.cpp
   PrintfOutput.cpp
   Program.cpp
   Queue.cpp
   Region.cpp
   Runners.cpp
+  Sampler.cpp
   Scheduler.cpp
   SharedMemory.cpp
   Transfers.cpp

@@ -1,34 +1,13 @@
 #include "core/Command.h"
 
 #include "check/Host.h"
+#include "core/CommandCheck.h"
 #include "core/CommandTrace.h"
 #include "core/Scheduler.h"
 #include "support/Error.h"
 #include "support/Log.h"
 
 namespace cruller::core {
-namespace {
-
-/// A kernel's launch tells the checker itself, since it knows which bytes were really touched.
-void tellChecker(const Event& command, std::span<const Command::Use> uses) {
-  const cl_command_type type = command.type();
-  if (type == CL_COMMAND_NDRANGE_KERNEL || type == CL_COMMAND_TASK ||
-      type == CL_COMMAND_MIGRATE_MEM_OBJECTS || type == CL_COMMAND_UNMAP_MEM_OBJECT)
-    return;
-  auto touch = [](const Command::Use& use) {
-    return check::Touch{
-        use.memory.get(), {use.range.offset, use.range.end()}, use.access != Access::Read};
-  };
-  for (const Command::Use& use : uses) {
-    // A native kernel's buffers only may be written.
-    if (type != CL_COMMAND_NATIVE_KERNEL) check::touched(&command, touch(use));
-    const check::Touch source = touch(uses.front());
-    if (use.access != Access::Read)
-      check::written(touch(use), type == CL_COMMAND_COPY_BUFFER ? &source : nullptr);
-  }
-}
-
-} // namespace
 
 Command::Command(Queue& queue, cl_command_type type, Venue venue)
     : Event(queue.context(), type, CL_QUEUED), queue_(queue), venue_(venue),
@@ -121,7 +100,7 @@ void Command::reportFailure(cl_int status, std::string_view reason) {
 void Command::wrapUp() {
   attempt([&] { collect(); });
   if (check::enabled()) [[unlikely]] {
-    attempt([&] { tellChecker(*this, uses()); });
+    attempt([&] { checkAccesses(*this); });
     check::completed(static_cast<Event*>(this));
   }
   CRULLER_LOG(Debug, Queue, "command {} ({}) ends with {}", number_, name(), errorName(outcome_));

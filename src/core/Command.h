@@ -40,6 +40,14 @@ public:
   /// Commands are numbered from 1, in the order in which they were enqueued.
   uint64_t number() const { return number_; }
   const Times& times() const { return times_; }
+  std::span<const Use> uses() const { return {uses_.data(), uses_.size()}; }
+  bool launchesKernel() const {
+    return type() == CL_COMMAND_NDRANGE_KERNEL || type() == CL_COMMAND_TASK;
+  }
+  /// Whether it waits for all that is before it in its queue.
+  bool waitsForAll() const {
+    return !hasWaitList_ && (type() == CL_COMMAND_MARKER || type() == CL_COMMAND_BARRIER);
+  }
   /// For logs and traces, until the command is done.
   virtual std::string_view name() const { return commandName(type()); }
   /// The same, for the size of its work.
@@ -59,7 +67,6 @@ protected:
   void use(Memory& memory, ByteRange range, Access access, Device* device) {
     uses_.push_back({memory, range, access, device});
   }
-  std::span<const Use> uses() const { return {uses_.data(), uses_.size()}; }
 
   /// Within run(): the rest of the time is its children's.
   void endOwnWork();
@@ -82,10 +89,6 @@ private:
   bool isOrderedByStream(const Command& earlier) const {
     return isPipelined() && earlier.isPipelined() &&
            (earlier.queue_ == queue_ || queue_->stream().canFollow(earlier.queue_->stream()));
-  }
-  /// Whether it waits for all that is before it in its queue.
-  bool waitsForAll() const {
-    return !hasWaitList_ && (type() == CL_COMMAND_MARKER || type() == CL_COMMAND_BARRIER);
   }
 
   /// What `cl queue` shows of a command in a debug context.

@@ -15,13 +15,11 @@ void CommandTrace::record(const Command& command, cl_int outcome) {
   track_ = queue.isInOrder() || queue.isAsynchronous() ? queue.track() : trace::threadTrack();
 
   const Command::Times& times = command.times();
-  const bool isKernel =
-      command.type() == CL_COMMAND_NDRANGE_KERNEL || command.type() == CL_COMMAND_TASK;
-  trace::record(
-      {isKernel ? "kernel" : "command", command.name(), times.started, times.ended, track_},
-      {{"command", std::to_string(command.number())},
-       {"size", command.describeSize()},
-       {"result", errorName(outcome)}});
+  trace::record({command.launchesKernel() ? "kernel" : "command", command.name(), times.started,
+                 times.ended, track_},
+                {{"command", std::to_string(command.number())},
+                 {"size", command.describeSize()},
+                 {"result", errorName(outcome)}});
   trace::link({enqueuer_, times.queued}, {track_, times.started});
   for (const Ref<Command>& earlier : std::exchange(awaited_, {}))
     trace::link({earlier->trace()->track_, earlier->times().started}, {track_, times.started});

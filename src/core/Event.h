@@ -6,6 +6,7 @@
 #include <boost/intrusive/list.hpp>
 
 #include <functional>
+#include <list>
 
 namespace cruller::core {
 
@@ -37,6 +38,8 @@ public:
     cl_int status;
     std::function<void(cl_int status)> call;
   };
+  /// A list, so that taking out those that are due allocates nothing.
+  using Callbacks = std::list<Callback>;
 
   Context& context() const { return context_; }
   cl_command_type type() const { return type_; }
@@ -63,7 +66,7 @@ private:
   std::atomic<cl_int> status_;
   Futex settlement_ = Unsettled;
   LinkedList<Dependency> dependants_;
-  std::vector<Callback> callbacks_;
+  Callbacks callbacks_;
 };
 
 class UserEvent final : public Event {

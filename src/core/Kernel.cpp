@@ -27,8 +27,8 @@ Kernel::Kernel(const Program::KernelUse& use, std::string_view name) : use_(use)
     if (found == kernels.end() || found->role != binary::KernelRole::Kernel)
       lacking = true;
     else
-      codes_.push_back(
-          {executable, &*found, &executable->module->function(found - kernels.begin())});
+      codes_.push_back({executable, &*found, &executable->module->function(found - kernels.begin()),
+                        program().requiredSubGroups(found->name)});
   }
   require(!codes_.empty(), CL_INVALID_KERNEL_NAME, "the program has no kernel named {}", name);
   auto differs = [&](const Code& code) { return !haveSameArguments(*code.info, info()); };

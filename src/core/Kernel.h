@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/Image.h"
+#include "core/Memory.h"
 #include "core/Program.h"
 
 namespace cruller::core {
@@ -12,6 +12,8 @@ public:
     const Program::Executable* executable;
     const binary::KernelInfo* info;
     const drivers::Function* function;
+    /// In each work-group. 0 for any number.
+    size_t requiredSubGroups;
   };
 
   /// What the argument block cannot say until there is a device to launch on.

@@ -1,7 +1,8 @@
 #include "core/KernelLaunch.h"
 
-#include "check/Bindings.h"
+#include "core/CheckedArguments.h"
 #include "core/DefaultQueues.h"
+#include "core/Image.h"
 #include "enqueue/Family.h"
 #include "support/Arithmetic.h"
 #include "support/Error.h"
@@ -12,57 +13,6 @@
 namespace cruller::core {
 
 using binary::ArgumentKind;
-
-namespace {
-
-/// Tells the checker of a launch's memory objects, and then of what the kernel did to them.
-class CheckedArguments {
-public:
-  /// `uses` are those of the arguments that are memory objects and not NULL, in their order.
-  CheckedArguments(const binary::KernelInfo& info, std::span<const std::byte> block,
-                   std::span<const Command::Use> uses, const KernelLaunch::Pointers& pointers,
-                   const SharedMemory& shared)
-      : info_(info), bindings_(info.arguments.size()) {
-    if (shared.isInUse())
-      bindings_.findAllocation = [&shared](const void* address) {
-        const SharedMemory::Allocation allocation = shared.find(address);
-        return allocation ? allocation->bytes : std::span<std::byte>();
-      };
-    for (size_t index = 0; const binary::ArgumentInfo& argument : info.arguments) {
-      check::Bindings::Binding& binding = bindings_.arguments[index];
-      if (pointers.contains(index++)) continue;
-      if (!argument.isMemory() || argument.kind == ArgumentKind::Local) continue;
-      abi::MemoryArgument value;
-      std::memcpy(&value, &block[argument.offset], sizeof value);
-      if (value.size == 0) continue;
-      const Memory* memory = uses.front().memory.get();
-      uses = uses.subspan(1);
-      // Kernels may use a pipe at the same time.
-      if (memory->isPipe()) continue;
-      binding.memory = memory;
-      binding.view = check::viewOf(memory);
-    }
-  }
-
-  void tell(const Event& launch, const Device& device) const {
-    for (size_t index = 0; const check::Bindings::Binding& binding : bindings_.arguments) {
-      const binary::ArgumentInfo& argument = info_.arguments[index++];
-      if (!binding.memory) continue;
-      check::touched(&launch, {binding.memory, binding.read, false, argument.name});
-      check::touched(&launch, {binding.memory, binding.written, true, argument.name});
-      // Neither the writes to an image nor those on a GPU are followed byte by byte.
-      if (device.driver().type() != CL_DEVICE_TYPE_CPU ||
-          (argument.kind == ArgumentKind::Image && binding.written.end != 0))
-        check::written({binding.memory, {0, static_cast<const Memory*>(binding.memory)->size()}});
-    }
-  }
-
-private:
-  const binary::KernelInfo& info_;
-  check::Bindings bindings_;
-};
-
-} // namespace
 
 KernelLaunch::KernelLaunch(Queue& queue, cl_command_type type, Kernel& kernel,
                            const Kernel::Code& code, const drivers::Range& range)
@@ -161,8 +111,7 @@ void KernelLaunch::run() {
   if (code_.info->prints) output_.emplace(queue().device());
   std::optional<CheckedArguments> checked;
   if (check::enabled()) [[unlikely]]
-    checked.emplace(*code_.info, std::span(block_.data(), block_.size()), uses(), pointers_,
-                    context().sharedMemory());
+    checked.emplace(*this, *code_.info, std::span(block_.data(), block_.size()), pointers_);
   drivers::Launch launch{.function = code_.function,
                          .range = range_,
                          .arguments = {block_.data(), block_.size()},
@@ -171,7 +120,7 @@ void KernelLaunch::run() {
                          .sharesMemory = context().sharedMemory().isInUse(),
                          .hidesOverlaps = hidesOverlaps()};
   code_.info->enqueues ? runWithChildren(launch) : queue().stream().launch(launch);
-  if (checked) checked->tell(*this, queue().device());
+  if (checked) checked->tell();
 }
 
 void KernelLaunch::runWithChildren(drivers::Launch& launch) {

@@ -3,6 +3,7 @@
 #include "core/Command.h"
 #include "core/Kernel.h"
 #include "core/PrintfOutput.h"
+#include "core/Region.h"
 
 namespace cruller::core {
 

@@ -93,7 +93,10 @@ bool Program::compile(Devices devices, const std::string& options,
 bool Program::translate(Devices devices, BuildStep kind, const std::string& options,
                         const std::vector<binary::Header>& headers) {
   std::optional<binary::SpirvModule> spirv;
-  if (std::lock_guard lock(mutex_); spirv_) spirv = spirv_->specialised();
+  if (std::lock_guard lock(mutex_); spirv_) {
+    spirv = spirv_->specialised();
+    subGroupCounts_ = builder::subGroupCountsOf(*spirv);
+  }
   return run(devices, kind, options,
              [&](const Device&, binary::CompileRequest request, bool debugs) {
                request.source = source_;
@@ -212,6 +215,12 @@ bool Program::offersArgumentInfo() const {
   return !source_ || std::ranges::any_of(builds_, [](const Build& build) {
     return build.executable && binary::BuildOptions::parse(build.options).kernelArgInfo;
   });
+}
+
+size_t Program::requiredSubGroups(const std::string& kernel) const {
+  std::lock_guard lock(mutex_);
+  const auto found = subGroupCounts_.find(kernel);
+  return found == subGroupCounts_.end() ? 0 : found->second;
 }
 
 Program::Build Program::lastBuild(const Device& device) const {

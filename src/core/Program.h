@@ -77,6 +77,9 @@ public:
   /// False for one that was built from source without -cl-kernel-arg-info.
   bool offersArgumentInfo() const;
 
+  /// The number that its SPIR-V gives this kernel's work-groups, or 0.
+  size_t requiredSubGroups(const std::string& kernel) const;
+
   /// Null if the program was built neither for this device nor for one that it is a part of. Takes
   /// no lock, so the caller holds a KernelUse.
   const Executable* executable(const Device& device) const;
@@ -107,6 +110,8 @@ private:
 
   mutable std::mutex mutex_;
   std::optional<builder::Spirv> spirv_;
+  /// As of the last build, since they may be specialisation constants.
+  builder::SubGroupCounts subGroupCounts_;
   std::vector<Build> builds_{devices_.size()};
   size_t kernels_ = 0;
 };

@@ -1,7 +1,8 @@
 #include "core/Scheduler.h"
 
-#include "check/Calls.h"
 #include "check/Host.h"
+#include "core/Callbacks.h"
+#include "core/CommandCheck.h"
 #include "core/CommandTrace.h"
 #include "support/Log.h"
 
@@ -12,9 +13,6 @@ using namespace std::chrono_literals;
 
 /// How long a waiting thread polls before it sleeps.
 constexpr auto grace = 20us;
-
-/// A callback that waits must not wait for itself to return.
-constinit thread_local unsigned callbackDepth = 0;
 
 /// Releases a held lock for a scope.
 template <class Lock>
@@ -31,7 +29,7 @@ private:
 
 Scheduler& scheduler() {
   // Never destroyed: the runners may outlive exit().
-  static Scheduler& instance = *new Scheduler;
+  [[clang::no_destroy]] static Scheduler instance;
   return instance;
 }
 
@@ -46,23 +44,8 @@ void Scheduler::submit(Command& command, std::span<Event* const> waitList, bool 
   Queue& queue = command.queue();
   Lock lock(mutex_);
   gatherDependencies(command, waitList);
-  if (check::enabled()) [[unlikely]] {
-    const cl_command_type type = command.type();
-    check::Submission submission{static_cast<Event*>(&command),
-                                 &queue,
-                                 std::string(command.name()),
-                                 type == CL_COMMAND_NDRANGE_KERNEL || type == CL_COMMAND_TASK,
-                                 queue.isInOrder() || command.waitsForAll(),
-                                 queue.isInOrder() || type == CL_COMMAND_BARRIER,
-                                 {waitList.begin(), waitList.end()}};
-    for (const Command::Use& use : command.uses_) {
-      submission.memories.push_back(use.memory.get());
-      // Shared virtual memory has no handle.
-      if (use.memory->referenceCount() == 0 && !use.memory->liesInSharedMemory())
-        check::usedAfterRelease(command.name());
-    }
-    check::submitted(submission);
-  }
+  if (check::enabled()) [[unlikely]]
+    checkSubmission(command, waitList);
   CRULLER_LOG(Info, Queue, "command {} ({} {}) enters {}, and waits for {} events",
               commandCount_ + 1, command.name(), command.describeSize(),
               static_cast<void*>(queue.handle()), command.dependencies_.size());
@@ -214,32 +197,24 @@ void Scheduler::retire(Command& command) {
 /// Calls those of the event's callbacks that `status` makes due, earlier stages first.
 void Scheduler::callBack(Lock& lock, Event& event, cl_int status) {
   attend(lock);
+  Event::Callbacks due;
   for (cl_int stage = CL_SUBMITTED; stage >= std::max(status, CL_COMPLETE); --stage) {
-    auto& callbacks = event.callbacks_;
-    for (;;) {
-      auto due = std::ranges::find(callbacks, stage, &Event::Callback::status);
-      if (due == callbacks.end()) break;
-      Event::Callback callback = std::move(*due);
-      callbacks.erase(due);
-      Unlocked unlocked(lock);
-      if (stage == CL_COMPLETE && check::enabled()) check::observed(&event);
-      ++callbackDepth;
-      callback.call(status < 0 ? status : stage);
-      --callbackDepth;
-    }
+    for (auto next = event.callbacks_.begin(); next != event.callbacks_.end();)
+      if (auto callback = next++; callback->status == stage)
+        due.splice(due.end(), event.callbacks_, callback);
   }
+  if (due.empty()) return;
+  Unlocked unlocked(lock);
+  runCallbacks(event, due, status);
 }
 
 void Scheduler::addCallback(Event& event, Event::Callback callback) {
+  Event::Callbacks added{std::move(callback)};
   Lock lock(mutex_);
   const cl_int status = event.status();
-  if (status > callback.status) {
-    event.callbacks_.push_back(std::move(callback));
-    return;
-  }
+  if (status > added.front().status) return event.callbacks_.splice(event.callbacks_.end(), added);
   lock.unlock();
-  if (callback.status == CL_COMPLETE && check::enabled()) check::observed(&event);
-  callback.call(status < 0 ? status : callback.status);
+  runCallbacks(event, added, status);
 }
 
 void Scheduler::flush() {
@@ -313,9 +288,10 @@ Event* Scheduler::blockerOf(Command& command) {
   return dependencies.back().event.get();
 }
 
+/// A callback that waits must not wait for itself to return.
 bool Scheduler::isSettled(const Event& event) {
   return event.settlement_.load(std::memory_order_acquire) == Event::Settled ||
-         (event.isDone() && callbackDepth != 0);
+         (event.isDone() && isInCallback());
 }
 
 void Scheduler::sleepUntilSettled(Event& event) {

@@ -1,9 +1,6 @@
 #include "core/Transfers.h"
 
 #include "support/Arithmetic.h"
-#include "support/Error.h"
-
-#include <cstring>
 
 namespace cruller::core {
 namespace {
@@ -39,7 +36,7 @@ drivers::Place Transfer::place(const Window& window) const {
 
 std::string Transfer::describeSize() const { return fmt::format("{} bytes", volume(region_)); }
 
-bool Transfer::isSmall() const { return volume(region_) <= smallSize; }
+bool Transfer::isBrief() const { return queue().isAsynchronous() || volume(region_) <= smallSize; }
 
 Copy::Copy(Queue& queue, cl_command_type type, const Window& to, const Window& from,
            const Size3& region)
@@ -47,8 +44,6 @@ Copy::Copy(Queue& queue, cl_command_type type, const Window& to, const Window& f
   use(from, false);
   use(to, true);
 }
-
-bool Copy::isBrief() const { return queue().isAsynchronous() || isSmall(); }
 
 void Copy::run() { queue().stream().copy(place(to_), place(from_), region_); }
 
@@ -58,8 +53,6 @@ Fill::Fill(Queue& queue, cl_command_type type, const Window& to, std::span<const
   std::ranges::copy(pattern, pattern_);
   use(to, true);
 }
-
-bool Fill::isBrief() const { return queue().isAsynchronous() || isSmall(); }
 
 void Fill::run() { queue().stream().fill(place(to_), {pattern_, patternSize_}, region_); }
 
@@ -77,25 +70,6 @@ void Migration::run() {
   drivers::Storage& storage = *mirrored_->storage;
   const size_t offset = reinterpret_cast<uint64_t>(bytes_.data()) - storage.address();
   toHost_ ? storage.read(offset, bytes_) : storage.write(offset, bytes_);
-}
-
-NativeCall::NativeCall(Queue& queue, Function function, std::span<const std::byte> arguments)
-    : Command(queue, CL_COMMAND_NATIVE_KERNEL, Venue::Host), function_(function),
-      arguments_(arguments.begin(), arguments.end()) {}
-
-void NativeCall::bind(Memory& buffer, size_t offset) {
-  std::byte* address = buffer.hostAddress();
-  std::memcpy(&arguments_[offset], &address, sizeof address);
-  use(buffer, {0, buffer.size()}, Access::Write, nullptr);
-}
-
-void NativeCall::run() {
-  try {
-    function_(arguments_.empty() ? nullptr : arguments_.data());
-  } catch (const std::exception& error) {
-    // Or it would be taken for the driver's own fault.
-    fail(CL_OUT_OF_RESOURCES, "the application's function threw an exception: {}", error.what());
-  }
 }
 
 } // namespace cruller::core

@@ -36,7 +36,7 @@ protected:
 
   void use(const Window& window, bool writes);
   drivers::Place place(const Window& window) const;
-  bool isSmall() const;
+  bool isBrief() const final;
 
   const Size3 region_;
 };
@@ -47,7 +47,6 @@ public:
        const Size3& region);
 
 private:
-  bool isBrief() const override;
   void run() override;
   void dropResources() override { to_.shared = from_.shared = nullptr; }
 
@@ -63,7 +62,6 @@ public:
        const Size3& region);
 
 private:
-  bool isBrief() const override;
   void run() override;
   void dropResources() override { to_.shared = nullptr; }
 
@@ -90,24 +88,6 @@ private:
   SharedMemory::Allocation mirrored_;
   std::span<std::byte> bytes_;
   bool toHost_ = false;
-};
-
-/// A function of the application's, with buffers among its arguments.
-class NativeCall final : public Command {
-public:
-  using Function = void(CL_CALLBACK*)(void* arguments);
-
-  NativeCall(Queue& queue, Function function, std::span<const std::byte> arguments);
-
-  /// The buffer's address takes the place of the pointer at this offset in the arguments.
-  void bind(Memory& buffer, size_t offset);
-
-private:
-  bool isBrief() const override { return false; }
-  void run() override;
-
-  const Function function_;
-  std::vector<std::byte> arguments_;
 };
 
 } // namespace cruller::core

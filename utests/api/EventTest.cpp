@@ -122,6 +122,47 @@ TEST_P(Events, LetACallbackUseItsOwnQueue) {
   EXPECT_EQ(seen, Ints{5});
 }
 
+/// Each step's callback enqueues the next.
+struct Pipeline : std::enable_shared_from_this<Pipeline> {
+  void step() {
+    if (steps >= 5000 && mayEnd) return ended.set_value();
+    ++steps;
+    cl_event event = nullptr;
+    CHECK_CL(clEnqueueTask(queue, kernel, 0, nullptr, &event));
+    onStatus(event, CL_COMPLETE, [self = shared_from_this()](cl_int) { self->step(); });
+    CHECK_CL(clReleaseEvent(event));
+  }
+
+  cl_command_queue queue = nullptr;
+  cl_kernel kernel = nullptr;
+  int steps = 0;
+  std::atomic<bool> mayEnd = false;
+  std::promise<void> ended;
+};
+
+TEST_P(Events, LetCallbacksDriveAPipelineWhileTheApplicationGoesOn) {
+  cl_mem out = upload(Ints{0});
+  const auto pipeline = std::make_shared<Pipeline>();
+  pipeline->queue = queue;
+  pipeline->kernel = makeKernel("kernel void k(global int* o) { ++*o; }", out);
+  pipeline->step();
+  pipeline->mayEnd = true;
+  pipeline->ended.get_future().wait();
+  EXPECT_EQ(read(out), Ints{pipeline->steps});
+}
+
+TEST_P(Events, LetCallbacksCompleteALongChainOfUserEvents) {
+  cl_event first = make(clCreateUserEvent, context), last = first;
+  for (int i = 0; i < 50'000; ++i) {
+    cl_event next = make(clCreateUserEvent, context);
+    onStatus(std::exchange(last, next), CL_COMPLETE,
+             [=](cl_int status) { clSetUserEventStatus(next, status); });
+  }
+  CHECK_CL(clSetUserEventStatus(first, -7));
+  EXPECT_EQ(clWaitForEvents(1, &last), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  EXPECT_EQ(statusOf(last), -7);
+}
+
 TEST_P(Events, CancelWhatWaitsForAFailureAndNothingElse) {
   cl_mem out = upload(Ints{0});
   cl_kernel kernel = makeKernel(append, out);

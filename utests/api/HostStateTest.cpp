@@ -3,9 +3,11 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <cfenv>
 #include <cmath>
+#include <cwchar>
 
 namespace cruller::test {
 namespace {
@@ -56,6 +58,41 @@ TEST(Guest, StaysBelowTheLimitOnTheSizeOfFiles) {
     std::filesystem::resize_file(cache / "private/added", limit.rlim_cur);
     ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &limit), 0);
     expectToRun(session, std::string(five) + "// Another program.");
+  });
+}
+
+TEST(Guest, PrintsBetweenTheWideCharactersOfTheHost) {
+  EXPECT_IN_NEW_PROCESS("", {
+    const std::filesystem::path path = scratchFolder() / "printed";
+    ASSERT_TRUE(std::freopen(path.c_str(), "w", stdout));
+    Session session(findDevice("cpu"));
+    cl_kernel kernel = session.makeKernel(R"(kernel void k(void) { printf("kernel "); })");
+    for (int round = 0; round < 2; ++round) {
+      session.launch(kernel, {1});
+      CHECK_CL(clFinish(session.queue));
+      std::wprintf(L"host ");
+    }
+    std::fflush(stdout);
+    EXPECT_EQ(readText(path), "kernel host kernel host ");
+  });
+}
+
+TEST(Guest, TrustsItsCacheOnlyWhileThatStaysPrivate) {
+  namespace fs = std::filesystem;
+  EXPECT_IN_NEW_PROCESS("", {
+    const fs::path cache = scratchFolder() / "changing", log = scratchFolder() / "cache.log";
+    setenv("CRULLER_CACHE_DIR", cache.c_str(), 1);
+    setenv("CRULLER_LOG_FILE", log.c_str(), 1);
+    setenv("CRULLER_LOG_LEVEL", "info", 1);
+    umask(0);
+    Session session(findDevice("cpu"));
+    expectToRun(session, five);
+    fs::remove_all(cache);
+    expectToRun(session, five);
+    EXPECT_EQ(fs::status(cache / "private").permissions(), fs::perms::owner_all);
+    fs::permissions(cache / "private", fs::perms::all);
+    expectToRun(session, five);
+    EXPECT_THAT(readText(log), testing::Not(testing::HasSubstr("hit for")));
   });
 }
 

@@ -67,6 +67,16 @@ TEST_P(Kernels, KeepToTheirRequiredGroupSize) {
   EXPECT_EQ(read(out), Ints{6});
 }
 
+TEST_P(Kernels, NeedAllTheDimensionsOfTheirRequiredGroupSize) {
+  for (const char* options : {"", "-cl-std=CL3.0"}) {
+    cl_program program =
+        build("kernel __attribute__((reqd_work_group_size(4, 4, 1))) void k(void) {}", options);
+    cl_kernel kernel = make(clCreateKernel, program, "k");
+    EXPECT_EQ(tryLaunch(kernel, {8}), CL_INVALID_WORK_GROUP_SIZE);
+    EXPECT_EQ(tryLaunch(kernel, {8, 4}), CL_SUCCESS);
+  }
+}
+
 TEST_P(Kernels, TakeTheArgumentsThatTheyHadWhenEnqueued) {
   cl_mem out = upload(Ints(3));
   cl_kernel kernel =

@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <fstream>
@@ -120,7 +121,9 @@ TEST_P(Load, AMillionLaunchesAndAThousandBuildsLeaveNothingBehind) {
   auto work = [&](int builds) {
     for (int i = 0; i < builds; ++i) {
       Session session(device);
-      cl_kernel kernel = session.makeKernel(increment, session.makeBuffer(4 << 10));
+      // Some start the compiler, and the others come from the cache.
+      const std::string source = increment + ("//" + std::to_string(builds + i / 50));
+      cl_kernel kernel = session.makeKernel(source, session.makeBuffer(4 << 10));
       std::thread([&] {
         session.launch(kernel, {1 << 10});
         clFinish(session.queue);
@@ -145,6 +148,17 @@ TEST_P(Load, AMillionLaunchesAndAThousandBuildsLeaveNothingBehind) {
   EXPECT_LE(Pages().resident, pages + 256 + 16 * threads);
   EXPECT_LE(mappings(), maps + 16 + 8 * threads);
   EXPECT_LE(entriesIn("/proc/self/fd"), descriptors + 1);
+  EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1);
+}
+
+TEST(Guest, KeepsNoSpareMemoryOnceItsContextHasGone) {
+  SKIP_IF_SANITIZED();
+  constexpr size_t size = 16 << 20;
+  Session session(findDevice("cpu"));
+  session.upload(std::vector<char>(size));
+  const size_t pages = Pages().resident;
+  session.close();
+  EXPECT_LT(Pages().resident, pages - size / 4096 / 2);
 }
 
 TEST(Guest, HoldsMoreProgramsThanItMayOpenFiles) {
@@ -247,6 +261,45 @@ TEST(Guest, RunsKernelsFromAnExitHandler) {
     session->launch(kernel, {1});
     session->read(out);
   });
+}
+
+TEST(Guest, OutlivesTheMainThreadAndEndsWithTheLast) {
+  SKIP_IF_SANITIZED();
+  auto work = [] {
+    while (std::filesystem::exists("/proc/self/fd/2")) sched_yield();
+    Session session(findDevice("cpu"));
+    cl_mem out = session.upload(Ints(1 << 20));
+    session.launch(session.makeKernel(increment, out), {1 << 20});
+    CHECK_CL(clFlush(session.queue));
+    std::fprintf(stderr, "counted %d", session.read(out).back());
+  };
+  EXPECT_IN_NEW_PROCESS(testing::Eq("counted 1"), {
+    std::thread(work).detach();
+    // As pthread_exit does, but that would unwind through GoogleTest.
+    syscall(SYS_exit, 0);
+  });
+}
+
+TEST(Guest, WorksInTheChildrenOfForksWhileOtherThreadsBuild) {
+  SKIP_IF_SANITIZED();
+  auto counts = [device = findDevice("cpu")] {
+    Session session(device);
+    cl_mem out = session.upload(Ints(1 << 10));
+    session.launch(session.makeKernel(increment, out), {1 << 10});
+    return session.read(out) == Ints(1 << 10, 1);
+  };
+  ASSERT_TRUE(counts());
+  auto keepBuilding = [&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) EXPECT_TRUE(counts());
+  };
+  const std::jthread first(keepBuilding), second(keepBuilding);
+  for (int round = 0; round < 100; ++round) {
+    const pid_t child = fork();
+    if (child == 0) _exit(!counts());
+    int status = -1;
+    waitpid(child, &status, 0);
+    ASSERT_EQ(status, 0);
+  }
 }
 
 TEST(Guest, WorksInTheChildOfAForkWithWorkInFlight) {

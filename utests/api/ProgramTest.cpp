@@ -170,6 +170,22 @@ TEST_P(Programs, CallBackAfterSuccessAndFailure) {
   EXPECT_EQ(clBuildProgram(fromSource("?"), 0, nullptr, "", nullptr, &calls), CL_INVALID_VALUE);
 }
 
+TEST_P(Programs, KeepTheirContextUntilAFailureIsReported) {
+  std::string told;
+  auto hear = [](const char*, const void*, size_t, void* told) {
+    *static_cast<std::string*>(told) += "failed, ";
+  };
+  auto mourn = [](cl_context, void* told) { *static_cast<std::string*>(told) += "destroyed"; };
+  auto release = [](cl_program program, void*) { clReleaseProgram(program); };
+  const char* source = "?";
+  cl_context own = clCreateContext(nullptr, 1, &device, hear, &told, nullptr);
+  CHECK_CL(clSetContextDestructorCallback(own, mourn, &told));
+  cl_program program = clCreateProgramWithSource(own, 1, &source, nullptr, nullptr);
+  CHECK_CL(clReleaseContext(own));
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", release, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_EQ(told, "failed, destroyed");
+}
+
 TEST_P(Programs, LinkObjectsAndLibrariesThatCameAsBinaries) {
   cl_program header = fromSource("inline int one(void) { return 1; } int ten(void);");
   cl_program shadowed = fromSource("#error the first header of a name counts");

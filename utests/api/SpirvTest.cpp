@@ -17,6 +17,7 @@ Words assemble(const std::string& text, spv_target_env version = SPV_ENV_UNIVERS
 constexpr char capabilities[] = R"(
   OpCapability Addresses OpCapability Kernel OpCapability Linkage OpCapability Int64
   OpCapability ImageBasic OpCapability LiteralSampler OpCapability Int8
+  OpCapability SubgroupDispatch
   OpCapability DotProductKHR OpCapability DotProductInput4x8BitPackedKHR
   OpExtension "SPV_KHR_integer_dot_product"
 )";
@@ -197,9 +198,44 @@ TEST_P(Spirv, LinksWithOpenClC) {
   EXPECT_EQ(clBuildProgram(units[0], 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_THAT(lastError(), HasSubstr("'answer' is declared but never defined"));
 
+  // For SPIR-V, headers are ignored, even where they are missing.
   for (cl_program unit : units)
-    CHECK_CL(clCompileProgram(unit, 0, nullptr, "", 0, nullptr, nullptr, nullptr, nullptr));
+    CHECK_CL(clCompileProgram(unit, 0, nullptr, "", unit == units[0], nullptr, nullptr, nullptr,
+                              nullptr));
   EXPECT_EQ(resultOf(make(clLinkProgram, context, 0, nullptr, "", 2, units, nullptr, nullptr)), 42);
+}
+
+TEST_P(Spirv, MayTakeItsLocalSizeFromAConstant) {
+  cl_program program = programOf(assemble(
+      kernelText("OpExecutionModeId %k LocalSizeId %width %one %one OpDecorate %width SpecId 1",
+                 "%width = OpSpecConstant %int 2  %one = OpConstant %int 1",
+                 "%result = OpIAdd %int %width %one")));
+  const cl_int width = 12;
+  CHECK_CL(clSetProgramSpecializationConstant(program, 1, sizeof width, &width));
+  ASSERT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), CL_SUCCESS) << lastError();
+  EXPECT_EQ(info<Sizes>(clGetKernelWorkGroupInfo, make(clCreateKernel, program, "k"), device,
+                        CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+            (Sizes{12, 1, 1}));
+}
+
+TEST_P(Spirv, MayRequireANumberOfSubGroups) {
+  for (const char* mode : {"OpExecutionMode %k SubgroupsPerWorkgroup 3",
+                           "OpExecutionModeId %k SubgroupsPerWorkgroupId %three"}) {
+    cl_program program = programOf(assemble(
+        kernelText(mode, "%three = OpConstant %int 3", "%result = OpIAdd %int %three %three")));
+    ASSERT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr), CL_SUCCESS) << lastError();
+    cl_kernel kernel = make(clCreateKernel, program, "k");
+    setArguments(kernel, makeBuffer(4));
+    const size_t any = 1;
+    auto ask = [&](cl_kernel_sub_group_info name) {
+      return info<size_t>(clGetKernelSubGroupInfo, kernel, device, name, sizeof any, &any);
+    };
+    EXPECT_EQ(ask(CL_KERNEL_COMPILE_NUM_SUB_GROUPS), 3U);
+    const size_t lanes = ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE);
+    EXPECT_EQ(tryLaunch(kernel, {6 * lanes}, {2 * lanes}), CL_INVALID_WORK_GROUP_SIZE);
+    EXPECT_EQ(tryLaunch(kernel, {lanes, 6}, {lanes, 3}), CL_SUCCESS);
+    EXPECT_EQ(tryLaunch(kernel, {6 * lanes}), CL_SUCCESS);
+  }
 }
 
 TEST_P(Spirv, IsRefusedWithAReason) {
