@@ -1,1 +1,1 @@
-cruller_component(targets LLVM CodeGeneration.cpp Errors.cpp USES cruller_binary cruller_passes)
+cruller_component(targets LLVM CodeGeneration.cpp Errors.cpp Parts.cpp USES cruller_binary cruller_passes)

@@ -3,7 +3,6 @@ cruller_component(
   Executable.cpp
   FastForm.cpp
   Machine.cpp
-  Parts.cpp
   PlainForm.cpp
   SharedObject.cpp
   ZeroExtensions.cpp

@@ -5,9 +5,9 @@
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 #include "targets/common/CodeGeneration.h"
+#include "targets/common/Parts.h"
 #include "targets/cpu/FastForm.h"
 #include "targets/cpu/Machine.h"
-#include "targets/cpu/Parts.h"
 #include "targets/cpu/PlainForm.h"
 #include "targets/cpu/SharedObject.h"
 
@@ -96,7 +96,8 @@ std::string buildExecutable(const targets::Job& job, TargetMachine& machine) {
   retarget(job, machine);
   std::unique_ptr<Module> plain = job.info.debug ? cloneSharingVariables(job.module) : nullptr;
   // First, because the plain form may use the sizes that it finds.
-  std::vector<std::string> objects = compileInParts(job, machine, fastObject);
+  std::vector<std::string> objects = targets::compileInParts(
+      job, machine, {.createMachine = createMachine, .compile = fastObject, .lightestPart = 150});
   if (plain) objects.push_back(plainObject(*plain, job));
   return link(std::move(objects), machine, job);
 }

@@ -1,9 +1,8 @@
-#include "targets/cpu/Parts.h"
+#include "targets/common/Parts.h"
 
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
 #include "targets/common/Errors.h"
-#include "targets/cpu/Machine.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -15,14 +14,11 @@
 
 using namespace llvm;
 
-namespace cruller::cpu {
+namespace cruller::targets {
 namespace {
 
-/// In instructions of the source, as all weights: what the loops around any kernel take to build.
-constexpr double weightOfGroupFunction = 100;
-
-/// Less does not pay for a thread's own copy of the module and of the code generator.
-constexpr double lightestPart = 150;
+/// In instructions of the source, as all weights: what even an empty kernel takes to build.
+constexpr double weightOfEntry = 100;
 
 /// Its size once all is inlined.
 double weightOf(const Function& function, DenseMap<const Function*, double>& known) {
@@ -40,10 +36,10 @@ struct Part {
 };
 
 /// The heaviest kernel first, each to the part that is lightest so far.
-std::vector<Part> divide(Module& module, unsigned threads) {
+std::vector<Part> divide(Module& module, unsigned threads, double lightestPart) {
   DenseMap<const Function*, double> known;
   auto weights = map_to_vector(passes::kernelsOf(module), [&](const Function* kernel) {
-    return weightOfGroupFunction + weightOf(*kernel, known);
+    return weightOfEntry + weightOf(*kernel, known);
   });
   auto order = to_vector(seq(weights.size()));
   sort(order,
@@ -81,60 +77,61 @@ std::string shareAsBitcode(Module& module) {
 }
 
 struct Outcome {
-  std::string object;
+  std::string code;
   std::vector<std::string> errors;
 };
 
-Outcome compileCopy(const targets::Job& original, StringRef bitcode, TargetMachine& machine,
-                    const Part& part, PartCompiler compile) {
+Outcome compileCopy(const Job& original, StringRef bitcode, TargetMachine& machine,
+                    const Part& part, const PartCompiler& compiler) {
   Outcome outcome;
   auto* context = new LLVMContext;
   BuryPointer(context);
-  targets::onError(*context, [&](const std::string& error) { outcome.errors.push_back(error); });
+  onError(*context, [&](const std::string& error) { outcome.errors.push_back(error); });
   Module* module = cantFail(parseBitcodeFile({bitcode, "program"}, *context)).release();
   context->setDiscardValueNames(true);
   for (GlobalVariable& variable : variablesOf(*module))
     variable.setLinkage(GlobalValue::AvailableExternallyLinkage);
 
-  auto verify = [](StringRef stage, Module& reached, TargetMachine*) {
-    targets::verify(stage, reached);
+  auto checkpoint = [](StringRef stage, Module& reached, TargetMachine*) {
+    verify(stage, reached);
   };
   try {
-    outcome.object = compile({.module = *module,
-                              .info = original.info,
-                              .explain = original.explain,
-                              .lineTables = original.lineTables,
-                              .vectorizes = original.vectorizes,
-                              .checkpoint = verify},
-                             machine, part.kernels);
-  } catch (const targets::BuildFailed&) {
+    outcome.code = compiler.compile({.module = *module,
+                                     .info = original.info,
+                                     .explain = original.explain,
+                                     .lineTables = original.lineTables,
+                                     .general = original.general,
+                                     .vectorizes = original.vectorizes,
+                                     .checkpoint = checkpoint},
+                                    machine, part.kernels);
+  } catch (const BuildFailed&) {
   }
   return outcome;
 }
 
 } // namespace
 
-std::vector<std::string> compileInParts(const targets::Job& job, TargetMachine& machine,
-                                        PartCompiler compile) {
-  const std::vector<Part> parts = divide(job.module, job.threads);
+std::vector<std::string> compileInParts(const Job& job, TargetMachine& machine,
+                                        const PartCompiler& compiler) {
+  const std::vector<Part> parts = divide(job.module, job.threads, compiler.lightestPart);
   const std::string bitcode = parts.size() > 1 ? shareAsBitcode(job.module) : "";
   // Making one sets LLVM's global options, so all are made before any is used.
   auto machines = map_to_vector(drop_begin(parts), [&](const Part&) {
-    return createMachine(job.info.target, machine.getOptLevel());
+    return compiler.createMachine(job.info.target, machine.getOptLevel());
   });
   std::vector<std::future<Outcome>> others;
   for (auto [part, own] : zip(drop_begin(parts), machines))
     others.push_back(std::async(compileCopy, std::cref(job), StringRef(bitcode), std::ref(*own),
-                                std::cref(part), compile));
+                                std::cref(part), compiler));
 
-  std::vector<std::string> objects{compile(job, machine, parts.front().kernels)};
+  std::vector<std::string> codes{compiler.compile(job, machine, parts.front().kernels)};
   for (std::future<Outcome>& other : others) {
     Outcome outcome = other.get();
     for (const std::string& error : outcome.errors) job.module.getContext().emitError(error);
-    objects.push_back(std::move(outcome.object));
+    codes.push_back(std::move(outcome.code));
   }
-  targets::stopAfterError(job.module.getContext());
-  return objects;
+  stopAfterError(job.module.getContext());
+  return codes;
 }
 
-} // namespace cruller::cpu
+} // namespace cruller::targets
