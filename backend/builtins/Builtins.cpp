@@ -14,12 +14,12 @@ using namespace llvm;
 namespace cruller::builtins {
 namespace {
 
-void defineBuiltins(Module& module) {
+void defineBuiltins(Module& module, binary::Architecture architecture) {
   SmallVector<Function*> declarations;
   for (Function& function : module)
     if (function.isDeclaration() && !function.isIntrinsic()) declarations.push_back(&function);
 
-  Library library(module);
+  Library library(module, architecture == binary::Architecture::Nvptx ? ".nvidia" : "");
   for (Function* declaration : declarations) {
     if (!declaration->use_empty()) {
       if (const Function* stored = library.find(declaration->getName()))
@@ -37,14 +37,14 @@ void defineBuiltins(Module& module) {
 
 } // namespace
 
-std::vector<std::string> linkBuiltins(Module& module) {
+std::vector<std::string> linkBuiltins(Module& module, binary::Architecture architecture) {
   lowerOpaqueTypes(module);
   std::vector<std::string> formats = lowerPrintf(module);
   lowerAtomics(module);
   lowerSpaceFunctions(module);
   lowerMathIntrinsics(module);
   useCheaperCalls(module);
-  defineBuiltins(module);
+  defineBuiltins(module, architecture);
   return formats;
 }
 

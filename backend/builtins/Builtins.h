@@ -2,6 +2,8 @@
 // intrinsics and the primitives of passes/Primitives.h.
 #pragma once
 
+#include "binary/Target.h"
+
 #include <llvm/IR/Module.h>
 
 #include <string>
@@ -19,10 +21,12 @@ inline constexpr llvm::StringLiteral builtinAttribute = "cruller-builtin";
 /// kernel signatures too. Such a function is replaced by another of the same name, metadata and
 /// position, so pointers to functions do not survive this call.
 ///
+/// For an NVIDIA GPU, the math functions use its instructions, and branch where a CPU's select.
+///
 /// A few rare, long paths of the library are `cold noinline memory(none)` functions of scalars.
 ///
 /// Returns the printf formats, by the ids that abi::PrintfRecord holds. A kernel prints if it can
 /// reach the PrintfBuffer primitive.
-std::vector<std::string> linkBuiltins(llvm::Module& module);
+std::vector<std::string> linkBuiltins(llvm::Module& module, binary::Architecture architecture);
 
 } // namespace cruller::builtins

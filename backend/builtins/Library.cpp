@@ -49,14 +49,22 @@ Module* Library::load(StringRef name) {
   return module.get();
 }
 
+SmallVector<Module*, 2> Library::modulesFor(StringRef name) {
+  SmallVector<Module*, 2> found;
+  if (Module* own = variant.empty() ? nullptr : load((name + variant).str())) found.push_back(own);
+  if (Module* common = load(name)) found.push_back(common);
+  return found;
+}
+
 Function* Library::find(StringRef symbol) {
-  Module* module = load(nameOf(symbol));
-  Function* stored = module ? module->getFunction(symbol) : nullptr;
-  return stored && !stored->isDeclaration() ? stored : nullptr;
+  for (Module* module : modulesFor(nameOf(symbol)))
+    if (Function* stored = module->getFunction(symbol); stored && !stored->isDeclaration())
+      return stored;
+  return nullptr;
 }
 
 Function* Library::findScalar(StringRef signature) {
-  if (Module* module = load(signature.split('(').first))
+  for (Module* module : modulesFor(signature.split('(').first))
     for (Function& function : *module)
       if (!function.isDeclaration() && !function.getReturnType()->isVectorTy() &&
           scalarSignatureOf(function.getName()) == signature)

@@ -12,7 +12,8 @@ namespace cruller::builtins {
 /// Supplies one program with built-ins.
 class Library {
 public:
-  explicit Library(llvm::Module& program) : program(program) {}
+  /// It prefers the overloads of the modules whose names end in `variant`.
+  Library(llvm::Module& program, llvm::StringRef variant) : program(program), variant(variant) {}
 
   /// An internal function of the program that defines the built-in of this mangled name, with all
   /// that it calls. Null if there is no such built-in. The program's own symbols are never used.
@@ -26,10 +27,13 @@ public:
 
 private:
   llvm::Module* load(llvm::StringRef name);
+  /// The variant's and the common one, as far as there are any.
+  llvm::SmallVector<llvm::Module*, 2> modulesFor(llvm::StringRef name);
   llvm::Function* findScalar(llvm::StringRef signature);
   llvm::Function* copy(llvm::Function& stored);
 
   llvm::Module& program;
+  llvm::StringRef variant;
   llvm::StringMap<std::unique_ptr<llvm::Module>> modules;
   llvm::StringMap<llvm::Function*> defined;
 };

@@ -1,7 +1,8 @@
 // Runs during Cruller's build: pack-builtins BITCODE INDEX INPUT...
 //
 // Regroups the compiled library into one module for each function name, and writes these one after
-// the other, with the index that Library.cpp includes.
+// the other, with the index that Library.cpp includes. An input FILE.TYPE.VARIANT.bc goes into
+// modules named NAME.VARIANT.
 
 #include "builtins/CopyFunction.h"
 #include "builtins/LowerOpaqueTypes.h"
@@ -14,6 +15,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 
 #include <map>
 
@@ -64,11 +66,12 @@ public:
     auto file = check(errorOrToExpected(MemoryBuffer::getFile(path)));
     std::unique_ptr<Module> input = check(parseBitcodeFile(*file, context));
     builtins::lowerOpaqueTypes(*input);
+    const StringRef variant = sys::path::extension(sys::path::stem(path).split('.').second);
     for (Function& function : *input) {
       if (function.isDeclaration()) continue;
       adjustCalls(function);
       markInvariantLoads(function);
-      Module& module = moduleFor(function);
+      Module& module = moduleFor(function, variant);
       Function* copy = declareIn(module, function);
       if (!copy->isDeclaration()) check(createStringError(copy->getName() + " is defined twice"));
       builtins::copyFunction(function, *copy,
@@ -86,9 +89,10 @@ public:
   }
 
 private:
-  Module& moduleFor(const Function& function) {
+  Module& moduleFor(const Function& function, StringRef variant) {
     std::string name = builtins::nameOf(function.getName()).str();
     if (name.empty()) check(createStringError(function.getName() + " is not overloadable"));
+    name += variant;
     std::unique_ptr<Module>& module = modules[name];
     if (!module) module = std::make_unique<Module>(name, context);
     return *module;

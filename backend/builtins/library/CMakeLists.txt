@@ -7,14 +7,21 @@ set(flags
     -no-enable-noundef-analysis -fno-unroll-loops -discard-value-names -ferror-limit 3
     -fno-convergent-functions
     -I${PROJECT_SOURCE_DIR}/include
-    -isystem ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include
-    # Work-items in the lanes of a vector take both sides of a branch anyway.
-    -mllvm -two-entry-phi-node-folding-threshold=200 -mllvm -phi-node-folding-threshold=200
-    -mllvm -max-speculation-depth=100)
+    -isystem ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+# Work-items in the lanes of a vector take both sides of a branch anyway. Those of a warp need not.
+set(common_flags -mllvm -two-entry-phi-node-folding-threshold=200
+                 -mllvm -phi-node-folding-threshold=200 -mllvm -max-speculation-depth=100)
+set(nvidia_flags -DNVIDIA)
 
-# compile(SOURCE [TYPES types...] [WIDTHS widths...]): once for each type T and width N.
+# compile(SOURCE [TYPES types...] [WIDTHS widths...] [VARIANT name]): once for each type T and width N.
 function(compile source)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "TYPES;WIDTHS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" VARIANT "TYPES;WIDTHS")
+  if(ARG_VARIANT)
+    set(variant .${ARG_VARIANT})
+    list(APPEND flags ${${ARG_VARIANT}_flags})
+  else()
+    list(APPEND flags ${common_flags})
+  endif()
   if(NOT ARG_TYPES)
     set(ARG_TYPES int)
   endif()
@@ -25,7 +32,7 @@ function(compile source)
   foreach(type IN LISTS ARG_TYPES)
     foreach(width IN LISTS ARG_WIDTHS)
       string(REGEX REPLACE "^1$" "" width ${width})
-      set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${type}${width}.bc)
+      set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${type}${width}${variant}.bc)
       add_custom_command(
         OUTPUT ${output}
         COMMAND ${CMAKE_C_COMPILER} ${flags} -DT=${type} -DN=${width} -dependency-file ${output}.d
@@ -66,6 +73,7 @@ compile(math/Half.cl TYPES half)
 compile(math/Native.cl TYPES float)
 foreach(family Error Exact Exponential Gamma InverseTrigonometric Logarithm Power Trigonometric)
   compile(math/${family}.cl TYPES float double)
+  compile(math/${family}.cl TYPES float double VARIANT nvidia)
 endforeach()
 
 add_custom_command(

@@ -3,7 +3,8 @@
 //
 // Write only the scalar overload of a function that works element by element: the vector ones are
 // derived from it. Conditional expressions become selects, but write chains of them with `choose`;
-// `if (rarely(...))` stays a branch.
+// `if (rarely(...))` stays a branch. In the variant for NVIDIA's GPUs, so does a conditional
+// expression with a costly side.
 #pragma once
 
 #include <opencl-c-base.h>

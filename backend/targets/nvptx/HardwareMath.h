@@ -1,4 +1,4 @@
-// Takes single-precision divisions, and calls to built-ins of floats. Leaves the GPU's own
+// Takes single-precision divisions, and calls to math built-ins. Leaves the GPU's own
 // instructions wherever their error is within what OpenCL allows for that use.
 #pragma once
 

@@ -142,7 +142,7 @@ private:
     info_.globalVariableSize = frontend::globalVariableSize(*module_);
     frontend::closeProgram(*module_);
     for_each(*module_, passes::narrowStores);
-    info_.printfFormats = builtins::linkBuiltins(*module_);
+    info_.printfFormats = builtins::linkBuiltins(*module_, info_.target.architecture);
     frontend::checkProgram(*module_);
     if (info_.target.architecture != binary::Architecture::X86_64)
       frontend::refuseImports(*module_);

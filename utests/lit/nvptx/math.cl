@@ -28,3 +28,17 @@ kernel void rows(global int2* out, int width, uint height) {
   int i = get_global_id(0);
   out[i] = (int2)(i % width, i / width % height);
 }
+
+// The library has a variant for the GPU, whose vector overloads are derived too.
+// CHECK-LABEL: .entry hyperbolic(
+// CHECK-NOT: div.
+// CHECK: ex2.approx.ftz.f32
+// CHECK: rcp.approx.ftz.f32
+// CHECK: ret
+kernel void hyperbolic(global float2* out, float2 a) { *out = cosh(a); }
+
+// Consumer GPUs have few units for doubles.
+// CHECK-LABEL: .entry factorial(
+// CHECK-NOT: .f64
+// CHECK: ret
+kernel void factorial(global float* out, float a) { *out = lgamma(a); }

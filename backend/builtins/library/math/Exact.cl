@@ -69,6 +69,9 @@ RARE_PATH T __shrink_dividend(T a, T b) {
 }
 
 HELPER Division divide(T a, T b) {
+#ifdef NVIDIA
+  if (a < b) return (Division){0, a};
+#endif
   if (rarely(a / b >= twoTo(QUOTIENT_BITS))) a = __shrink_dividend(a, b);
   Division division = divideOnce(a, b);
   division.rest = a < b ? a : division.rest;

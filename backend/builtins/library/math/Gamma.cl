@@ -1,41 +1,32 @@
-// The gamma functions, for float and double. Both compute in double.
+// The gamma functions, for float and double.
 #include "Real.h"
 
-#if BITS(T) == 32
+BUILTIN T exp(T), log(T), powr(T, T), sinpi(T);
 
-BUILTIN double tgamma(double);
-BUILTIN double lgamma_r(double, private int*);
-
-BUILTIN float tgamma(float x) { return tgamma((double)x); }
-BUILTIN float lgamma_r(float x, private int* sign) { return lgamma_r((double)x, sign); }
-
-#else
-
-BUILTIN T exp(T), log(T), log1p(T), powr(T, T), sinpi(T);
-
-/// Stirling's series serves from here on. Below, the recurrence makes factorials exact.
-#define LARGE 24
-#define SQRT_2_PI 2.5066282746310005024
+/// Stirling's series serves from here on. Below, the recurrence gives every factorial that T holds.
+#define LARGE BY_TYPE(15, 24)
+#define SQRT_2_PI ((T)2.5066282746310005024)
 #define LOG_SQRT_2_PI 0.91893853320467274178
 
+static constant T stirlingPolynomial[] = {1.0 / 12, -1.0 / 360, 1.0 / 1260, -1.0 / 1680,
+                                          1.0 / 1188};
+
 HELPER T stirlingSeries(T a) {
-  T t = 1 / a, z = t * t;
-  return t *
-         MAD(z, MAD(z, MAD(z, MAD(z, 1.0 / 1188, -1.0 / 1680), 1.0 / 1260), -1.0 / 360), 1.0 / 12);
+  T t = 1 / a;
+  return t * POLYNOMIAL(stirling, t * t);
 }
 
-/// tgamma(x) is product / (1 + excess) from 1/2 on, and 1 / product / (1 + excess) below.
+/// tgamma(x) is tgamma(2 + r) times the product, or divided by it.
 typedef struct {
-  T product, excess;
+  T r, product;
+  bool divides;
 } Recurrence;
 
-/// Steps to within 1/2 of 1. Every factor is exact.
 HELPER Recurrence recur(T x) {
-  T product = 1, r = x - 1;
-  if (x < 0.5)
-    for (r = x, product = x; r < -0.5; product *= r) r += 1;
-  for (; r > 0.5; r -= 1) product *= r;
-  return (Recurrence){product, r * POLYNOMIAL(gamma, r)};
+  T whole = RINT(x), product = 1;
+  // A subtraction, so that a zero x stays a factor with its sign.
+  for (T n = atMost(whole, 2); n < atLeast(whole, 2); n += 1) product *= n - (whole - x);
+  return (Recurrence){x - whole, product, whole < 2};
 }
 
 HELPER bool isPole(T x) { return x <= 0 && FLOOR(x) == x; }
@@ -44,13 +35,14 @@ BUILTIN T tgamma(T x) {
   if (x < 0 && isPole(x)) return NOT_A_NUMBER;
   if (ABS(x) < LARGE) {
     Recurrence steps = recur(x);
-    return (x < 0.5 ? 1 / steps.product : steps.product) / (1 + steps.excess);
+    T near = MAD(steps.r, POLYNOMIAL(gamma, steps.r), (T)1);
+    return steps.divides ? near / steps.product : near * steps.product;
   }
   // tgamma(a) = root * rest, in two factors since a^a overflows long before it.
-  T a = atMost(ABS(x), 200.0);
-  T root = powr(a, a / 2 - 0.25);
+  T a = atMost(ABS(x), BY_TYPE(44, 200));
+  T root = powr(a, a / 2 - (T)0.25);
   T rest = root * exp(-a) * SQRT_2_PI * exp(stirlingSeries(a));
-  return x > 0 ? root * rest : M_PI / (sinpi(x) * a * rest) / root;
+  return x > 0 ? root * rest : (T)M_PI / (sinpi(x) * a * rest) / root;
 }
 
 BUILTIN T lgamma_r(T x, private int* sign) {
@@ -60,14 +52,11 @@ BUILTIN T lgamma_r(T x, private int* sign) {
   if (a < LARGE) {
     Recurrence steps = recur(x);
     T logProduct = log(ABS(steps.product));
-    return (x < 0.5 ? -logProduct : logProduct) - log1p(steps.excess);
+    return MAD(steps.r, POLYNOMIAL(logGamma, steps.r), steps.divides ? -logProduct : logProduct);
   }
-  T positive = MAD(a - 0.5, log(a) - 1, LOG_SQRT_2_PI - 0.5 + stirlingSeries(a));
-  return x > 0 ? positive : log(M_PI / ABS(sinpi(x) * a)) - positive;
+  T positive = MAD(a - (T)0.5, log(a) - 1, (T)(LOG_SQRT_2_PI - 0.5) + stirlingSeries(a));
+  return x > 0 ? positive : log((T)M_PI / ABS(sinpi(x) * a)) - positive;
 }
-
-#endif
-
 IN_OTHER_SPACES(1, lgamma_r, int)
 
 BUILTIN T lgamma(T x) {

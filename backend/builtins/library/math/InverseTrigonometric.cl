@@ -1,6 +1,6 @@
 // Arc sine, cosine and tangent, for float and double. Each is written once for a unit in which a
 // half turn is either pi or 1.
-#include "Real.h"
+#include "Quick.h"
 
 #define PI ((T)M_PI)
 
@@ -9,7 +9,7 @@ HELPER T inUnit(T radians, T halfTurn) { return halfTurn == PI ? radians : radia
 /// asin(a) up to a = 1/2, and beyond that half of acos(a).
 HELPER T smallAngle(T a, T halfTurn) {
   T z = a > (T)0.5 ? MAD(a, (T)-0.5, (T)0.5) : a * a;
-  T sine = a > (T)0.5 ? SQRT(z) : a;
+  T sine = a > (T)0.5 ? squareRoot(z) : a;
   return inUnit(MAD(sine * z, POLYNOMIAL(asin, z), sine), halfTurn);
 }
 

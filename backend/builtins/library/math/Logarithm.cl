@@ -25,33 +25,45 @@ BUILTIN T log10(T x) {
   return MAD(parts.exponent, LOG10_2_HIGH, MAD(parts.f, (T)M_LOG10E, small));
 }
 
-BUILTIN T log1p(T x) {
-  T sum = 1 + x;
-  Split parts = splitNormal(sum);
-  Factors tail = logTail(parts.f);
-  T roundedOff = (x - (sum - 1)) / sum;
-  T small = MAD(tail.a, tail.b, MAD(parts.exponent, LN2_LOW, roundedOff));
-  T result = COPYSIGN(MAD(parts.exponent, LN2_HIGH, parts.f + small), x);
-  return choose(x > -1, choose(x == INF, INF, result), choose(x == -1, -INF, NOT_A_NUMBER));
+/// Of a finite x above -1. A zero loses its sign.
+HELPER T logOfOnePlus(T x) {
+  // The sum tells only the exponent n. The fraction is x / 2^n + (1 / 2^n - 1), which loses none of
+  // a small x. 1 / 2^n itself may be subnormal.
+  T sum = 1 + x, exponent = splitNormal(sum).exponent;
+  U shift = bitsOf(sum) - bitsOf((T)M_SQRT1_2) & ~FRACTION_MASK;
+  T f = fromBits(bitsOf(x) - shift) + MAD(fromBits(bitsOf((T)4) - shift), (T)0.25, (T)-1);
+  Factors tail = logTail(f);
+  return MAD(exponent, LN2_HIGH, f + MAD(tail.a, tail.b, exponent * LN2_LOW));
 }
 
-/// From here on, x^2 + 1 rounds to x^2, and both functions below are log(x) + log(2).
-#define LARGE twoTo(FRACTION_BITS / 2 + 2)
+BUILTIN T log1p(T x) {
+  T result = COPYSIGN(logOfOnePlus(x), x);
+  if (rarely(!isPositiveNormal(1 + x)))
+    result = choose(x == INF, INF, choose(x == -1, -INF, NOT_A_NUMBER));
+  return result;
+}
+
+/// Up to here x^2 is finite, and long before it both functions below are log(x) + log(2).
+#define HUGE twoTo(BIAS / 2)
+
+HELPER T logOfTwice(T x) { return choose(x < INF, logOfOnePlus(x - 1) + (T)M_LN2, x); }
 
 BUILTIN T asinh(T x) {
   T a = ABS(x);
-  T argument = a > LARGE ? a - 1 : MAD(a, a / (1 + SQRT(MAD(a, a, (T)1))), a);
-  return COPYSIGN(log1p(argument) + (a > LARGE ? (T)M_LN2 : 0), x);
+  T result = logOfOnePlus(MAD(a, quotient(a, 1 + squareRoot(MAD(a, a, (T)1))), a));
+  if (rarely(!(a < HUGE))) result = logOfTwice(a);
+  return COPYSIGN(result, x);
 }
 
 BUILTIN T acosh(T x) {
   T t = x - 1;
-  T argument = x > LARGE ? t : t + SQRT(MAD(t, t, t + t));
-  T result = log1p(argument) + (x > LARGE ? (T)M_LN2 : 0);
-  return x < 1 ? NOT_A_NUMBER : result;
+  T result = logOfOnePlus(t + squareRoot(MAD(t, t, t + t)));
+  if (rarely(!(x >= 1 & x < HUGE))) result = choose(x < 1, NOT_A_NUMBER, logOfTwice(x));
+  return result;
 }
 
 BUILTIN T atanh(T x) {
-  T a = ABS(x);
-  return COPYSIGN((T)0.5 * log1p((a + a) / (1 - a)), x);
+  T a = ABS(x), result = (T)0.5 * logOfOnePlus(quotient(a + a, 1 - a));
+  if (rarely(!(a < 1))) result = choose(a == 1, INF, NOT_A_NUMBER);
+  return COPYSIGN(result, x);
 }

@@ -1,7 +1,7 @@
 // The argument reduction of logarithms and powers.
 #pragma once
 
-#include "Real.h"
+#include "Quick.h"
 
 /// Stands for (1 + f) * 2^exponent, where sqrt(1/2) <= 1 + f < sqrt(2).
 typedef struct {
@@ -43,7 +43,7 @@ HELPER Factors logTail(T f) {
   return (Factors){f * f, POLYNOMIAL(log, f)};
 #else
   // log(1 + f) = 2 atanh(s), and 2 s = f - s f.
-  T s = f / (2 + f), z = s * s;
+  T s = quotient(f, 2 + f), z = s * s;
   return (Factors){s, MAD(z + z, POLYNOMIAL(atanh, z), -f)};
 #endif
 }

@@ -46,6 +46,14 @@ static constant T erfTailPolynomial[] = {-0x1.686950p+3f, -0x1.ee3adcp+2f, -0x1.
 static constant T erfcPolynomial[] = {
     0x1.12f21ep+0f,  -0x1.c44c48p-1f,  0x1.2e3268p-1f, -0x1.3dead0p-2f,  0x1.e99734p-4f,
     -0x1.b7bd64p-6f, -0x1.415750p-10f, 0x1.93b5d6p-9f, -0x1.fbe6fcp-12f, -0x1.55c94ep-12f};
+/// tgamma(2 + r) = 1 + r P(r), within 2^-26.7.
+static constant T gammaPolynomial[] = {0x1.b0ee68p-2f,  0x1.a5b95cp-2f,   0x1.4e1c7ep-4f,
+                                       0x1.302ce4p-4f,  -0x1.5738e2p-13f, 0x1.69abf6p-7f,
+                                       -0x1.bed512p-9f, 0x1.4b681cp-9f};
+/// lgamma(2 + r) = r P(r), within 2^-25.5.
+static constant T logGammaPolynomial[] = {0x1.b0ee60p-2f,   0x1.4a34c8p-2f,  -0x1.13e0fcp-4f,
+                                          0x1.513db0p-6f,   -0x1.e2c9fap-8f, 0x1.77510ep-9f,
+                                          -0x1.57d558p-10f, 0x1.3d76e8p-11f};
 /// log(1 + r) = r + r^2 P(r), within 2^-24.9.
 static constant T logPolynomial[] = {-0x1.fffffap-2f, 0x1.5556e8p-2f,  -0x1.000494p-2f,
                                      0x1.98d596p-3f,  -0x1.535f3cp-3f, 0x1.316bf6p-3f,
@@ -53,6 +61,9 @@ static constant T logPolynomial[] = {-0x1.fffffap-2f, 0x1.5556e8p-2f,  -0x1.0004
 /// nativeExp2(r) = 1 + r P(r), within 2^-23.3.
 static constant T nativeExp2Polynomial[] = {0x1.62e42ap-1f, 0x1.ebf9bcp-3f, 0x1.c6b752p-5f,
                                             0x1.3ceb1ap-7f, 0x1.5bb9fap-10f};
+/// tanh(r) = r + r^3 P(r^2), within 2^-23.0.
+static constant T tanhPolynomial[] = {-0x1.5552bcp-2f, 0x1.108d2ap-3f, -0x1.a98ea8p-5f,
+                                      0x1.f1ec0ap-7f};
 #else
 /// exp(r) = 1 + r P(r), within 2^-57.9.
 static constant T expPolynomial[] = {
@@ -126,14 +137,22 @@ static constant T erfcPolynomial[] = {
     -0x1.25168e06a6d05p-16, -0x1.3eb0d407fea4dp-18, 0x1.72bfe0b2b9127p-19,  0x1.0bd609df9922ap-20,
     -0x1.b06d9dad060e0p-22, -0x1.f06f727bfdb38p-23, 0x1.5d934f7515c5cp-25,  0x1.97f3b3bbb35c2p-25,
     0x1.075166caf30fep-29,  -0x1.9d16906a81590p-28, -0x1.8435518512f8cp-30};
+/// tgamma(2 + r) = 1 + r P(r), within 2^-56.4.
+static constant T gammaPolynomial[] = {
+    0x1.b0ee6072093cap-2,   0x1.a5b978b96bee4p-2,  0x1.4e239984663c0p-4,   0x1.301fbb0f20a57p-4,
+    -0x1.17f3746a6632ap-12, 0x1.6d7eead17af31p-7,  -0x1.75e6e78b151dfp-9,  0x1.13c446f985b98p-9,
+    -0x1.e21f854d42646p-11, 0x1.011b69ee94627p-11, -0x1.f9398f6dcf5f2p-13, 0x1.fe2ff8e20df96p-14,
+    -0x1.ff9840a724dc3p-15, 0x1.00f2e90793d79p-15, -0x1.e7b4be3228d45p-17, 0x1.dc5d902479d89p-18,
+    -0x1.59bf15b08253cp-18, 0x1.6eb5af7f9fbc2p-19};
+/// lgamma(2 + r) = r P(r), within 2^-56.4.
+static constant T logGammaPolynomial[] = {
+    0x1.b0ee6072093cep-2,   0x1.4a34cc4a60fa8p-2,  -0x1.13e001a55755ep-4,  0x1.51322ac7d6f97p-6,
+    -0x1.e404fc21d612dp-8,  0x1.7add6eb021f34p-9,  -0x1.38ac5bfe59bc0p-10, 0x1.0b36ae81a45a5p-11,
+    -0x1.d3fd69d9317bap-13, 0x1.a12827828dff5p-14, -0x1.78d910d7e1a8dp-15, 0x1.57fe0d6edad65p-16,
+    -0x1.3d4b1884ea8dap-17, 0x1.26d8169aced8bp-18, -0x1.090e8e67a6cddp-19, 0x1.e321f9724e0b7p-21,
+    -0x1.37b694b41f19dp-21, 0x1.3fa805fcd78b0p-22};
 /// atanh(r) = r + r^3 / 3 + r^5 P(r^2), within 2^-66.3.
 static constant T atanhTailPolynomial[] = {
     0x1.9999999999b30p-3, 0x1.2492492457dbap-3, 0x1.c71c722d5dd1cp-4, 0x1.745ce9e6613ebp-4,
     0x1.3b1eeb7c2ba72p-4, 0x1.0f7ff6dfcbff1p-4, 0x1.0e422edb9452ap-4};
-/// 1 / tgamma(1 + r) = 1 + r P(r), within 2^-60.7.
-static constant T gammaPolynomial[] = {
-    0x1.2788cfc6fb619p-1,   -0x1.4fcf4026afa2ep-1,  -0x1.5815e8fa27070p-5,  0x1.5512320b43fc3p-3,
-    -0x1.59af103c3335bp-5,  -0x1.3b4af28484cd2p-7,  0x1.d919c527227f8p-8,   -0x1.317112cd90d63p-10,
-    -0x1.c364fccf6186cp-13, 0x1.0c8a788c5ba9ap-13,  -0x1.51cef9ddcb802p-16, -0x1.4fac5be4fe98dp-20,
-    0x1.3045d54e2dbacp-20,  -0x1.b9b57dbd436cfp-23, 0x1.5373d4557f878p-28,  0x1.5f9cf44b8f2c3p-28};
 #endif

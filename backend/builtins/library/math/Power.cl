@@ -2,12 +2,10 @@
 #include "Exponential.h"
 #include "Logarithm.h"
 
-#define LOG2_E_LOW BY_TYPE(0x1.4ae0cp-26f, 0x1.777d0ffda0d24p-56)
-
 /// log2(1 + f), from log(1 + f) = 2 atanh(s). A power magnifies its error by up to BIAS. The low
 /// part may reach a hundredth of the high one.
 HELPER Pair preciseLog2(T f) {
-  T inverse = 1 / (2 + f);
+  T inverse = quotient(1, 2 + f);
   T s = f * inverse, z = s * s;
   T sLow = FMA(-s, f, MAD(s, (T)-2, f)) * inverse;
 #if BITS(T) == 32
@@ -69,6 +67,13 @@ BUILTIN T rootn(T x, int n) {
   return n == 0 | (x < 0 & !(n & 1)) ? NOT_A_NUMBER : result;
 }
 
+#ifdef HAS_ESTIMATES
+BUILTIN T cbrt(T x) {
+  T root = estimateNormalExp2(estimateLog2(ABS(x)) * (1.0f / 3));
+  root = FMA(FMA(ABS(x), estimateInverse(root * root), -root), 1.0f / 3, root);
+  return choose(x + x == x, x, COPYSIGN(root, x));
+}
+#else
 BUILTIN T cbrt(T x) {
   // Moved away from both ends of the range, by a cube.
   bool small = ABS(x) < 1;
@@ -81,12 +86,13 @@ BUILTIN T cbrt(T x) {
 #pragma unroll
   for (int i = 0; i < BY_TYPE(1, 2); ++i) {
     T cube = root * root * root;
-    root *= MAD(a, (T)2, cube) / MAD(cube, (T)2, a);
+    root *= quotient(MAD(a, (T)2, cube), MAD(cube, (T)2, a));
   }
-  root = MAD(a / (root * root) - root, (T)(1.0 / 3), root);
+  root = MAD(quotient(a, root * root) - root, (T)(1.0 / 3), root);
   root *= small ? (T)0x1p-24 : (T)0x1p24;
   return a > 0 & a < INF ? COPYSIGN(root, x) : x;
 }
+#endif
 
 BUILTIN T hypot(T x, T y) {
   T sum = MAD(x, x, y * y);

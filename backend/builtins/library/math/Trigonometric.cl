@@ -1,5 +1,5 @@
 // Sine, cosine and tangent, for float and double.
-#include "Real.h"
+#include "Quick.h"
 
 // Pi in three parts. All are positive, so that subtracting no multiple of them keeps a zero's sign.
 #define PI_1 BY_TYPE(0x1.921fb4p+1f, 0x1.921fb54442d18p+1)
@@ -121,7 +121,7 @@ IN_OTHER_SPACES(1, sincos, T)
 
 BUILTIN T tan(T x) {
   T cosine, sine = sincos(x, &cosine);
-  return sine / cosine;
+  return quotient(sine, cosine);
 }
 
 /// At pi * x, with zeros signed as the specification lists them.

@@ -107,18 +107,21 @@ def fits(double: bool) -> list[Fit]:
         Fit("erfc", "erfc(x) = exp(-x^2) P((x - 3) / (x + 3)) / (x + 3)", scaled_erfc,
             lambda t: 1 / scaled_erfc(t), mp.mpf(-1), (erfc_limit - 3) / (erfc_limit + 3),
             by_type(10, 23)),
+        Fit("gamma", "tgamma(2 + r) = 1 + r P(r)", lambda r: (mp.gamma(2 + r) - 1) / r,
+            lambda r: (abs(r) + 0.01) / mp.gamma(2 + r), mp.mpf(-0.5), mp.mpf(0.5), by_type(8, 18)),
+        Fit("logGamma", "lgamma(2 + r) = r P(r)", lambda r: mp.loggamma(2 + r) / r,
+            lambda r: r / mp.loggamma(2 + r), mp.mpf(-0.5), mp.mpf(0.5), by_type(8, 18)),
     ]
     if double:
         return common + [
             Fit("atanhTail", "atanh(r) = r + r^3 / 3 + r^5 P(r^2)",
                 lambda z: (mp.atanh(mp.sqrt(z)) / mp.sqrt(z) - 1 - z / 3) / z**2,
-                lambda z: z**2, 0, s_limit**2, 7),
-            Fit("gamma", "1 / tgamma(1 + r) = 1 + r P(r)", lambda r: (mp.rgamma(1 + r) - 1) / r,
-                lambda r: 1, mp.mpf(-0.5), mp.mpf(0.5), 16)]
+                lambda z: z**2, 0, s_limit**2, 7)]
     return common + [
         Fit("log", "log(1 + r) = r + r^2 P(r)", lambda r: (mp.log1p(r) - r) / r**2,
             lambda r: (abs(r) + 0.01) * r / mp.log1p(r), 1 / root2 - 1, root2 - 1, 8),
-        power_fit("nativeExp2", mp.mpf(2), 5)]
+        power_fit("nativeExp2", mp.mpf(2), 5),
+        odd_fit("tanh", mp.tanh, mp.mpf(0.625), 4)]
 
 
 def rounded(value: Real, double: bool) -> float:
