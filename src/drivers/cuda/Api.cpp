@@ -12,13 +12,15 @@ Api load() {
   void* library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
   if (!library) return {.problem = dlerror()};
 #define FIND(name, suffix, ...)                                                                    \
-  api.name = reinterpret_cast<decltype(api.name)>(dlsym(library, #name #suffix));                  \
+  api.name = reinterpret_cast<decltype(api.name)>(dlsym(library, #name #suffix));
+#define NEED(name, suffix, ...)                                                                    \
   if (!api.name)                                                                                   \
     api.problem = "the NVIDIA driver is older than release 470: it lacks " #name #suffix;
   CRULLER_CUDA_FUNCTIONS(FIND)
+  CRULLER_NEWER_CUDA_FUNCTIONS(FIND)
+  CRULLER_CUDA_FUNCTIONS(NEED)
 #undef FIND
-  api.cuStreamWriteValue32 = reinterpret_cast<decltype(api.cuStreamWriteValue32)>(
-      dlsym(library, "cuStreamWriteValue32_v2"));
+#undef NEED
   return api;
 }
 

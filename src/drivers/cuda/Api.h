@@ -8,7 +8,7 @@
 
 namespace cruller::cuda {
 
-enum class Result { Success = 0, OutOfMemory = 2, NotReady = 600 };
+enum class Result { Success = 0, OutOfMemory = 2, NotFound = 500, NotReady = 600 };
 
 using Address = uint64_t;
 using Context = struct OpaqueContext*;
@@ -18,6 +18,7 @@ using FunctionHandle = struct OpaqueFunction*;
 using GraphHandle = struct OpaqueGraph*;
 using GraphExecHandle = struct OpaqueGraphExec*;
 using NodeHandle = struct OpaqueNode*;
+using LibraryHandle = struct OpaqueLibrary*;
 using LinkHandle = struct OpaqueLink*;
 using PoolHandle = struct OpaquePool*;
 using StreamHandle = struct OpaqueStream*;
@@ -181,15 +182,21 @@ struct KernelCall {
   F(cuGraphLaunch, , GraphExecHandle, StreamHandle)                                                \
   F(cuLaunchKernel, , FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
     unsigned, StreamHandle, void**, void**)
+
+/// These are null in older drivers: the first before release 515, the others before 525.
+#define CRULLER_NEWER_CUDA_FUNCTIONS(F)                                                            \
+  F(cuStreamWriteValue32, _v2, StreamHandle, Address, uint32_t, unsigned)                          \
+  F(cuLibraryLoadData, , LibraryHandle*, const void*, JitOption*, void**, unsigned, void*, void**, \
+    unsigned)                                                                                      \
+  F(cuLibraryGetModule, , CodeHandle*, LibraryHandle)                                              \
+  F(cuLibraryUnload, , LibraryHandle)
 // clang-format on
 
 struct Api {
 #define DECLARE(name, suffix, ...) Result (*name)(__VA_ARGS__) = nullptr;
   CRULLER_CUDA_FUNCTIONS(DECLARE)
+  CRULLER_NEWER_CUDA_FUNCTIONS(DECLARE)
 #undef DECLARE
-
-  /// Null before release 515.
-  Result (*cuStreamWriteValue32)(StreamHandle, Address, uint32_t, unsigned) = nullptr;
 
   /// Why libcuda.so.1 cannot be used. Empty if it can.
   std::string problem;

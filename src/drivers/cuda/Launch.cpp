@@ -1,7 +1,6 @@
 #include "drivers/cuda/Launch.h"
 
 #include "drivers/cuda/Grids.h"
-#include "support/Arithmetic.h"
 #include "support/Error.h"
 
 namespace cruller::cuda {
@@ -33,22 +32,15 @@ Launch::Launch(const drivers::Launch& launch)
       parameters_(*entry_.info, {.range = range_,
                                  .arguments = {arguments_.data(), arguments_.size()},
                                  .localMemorySize = launch.localMemorySize}),
-      needsMoreShared_(alignUp(entry_.info->localMemorySize, abi::memoryAlignment) +
-                           parameters_.dynamicBytes() >
-                       functionOf(launch).device().localMemorySize),
       call_{.function = entry_.handle,
             .sharedBytes = static_cast<unsigned>(parameters_.dynamicBytes()),
             .parameters = parameters_.with(grid_)} {
   uint64_t calls = 0;
   forEachCall([&] { ++calls; });
-  fitsGraph_ =
-      calls == 1 && !needsMoreShared_ && entry_.info->versions[0].form == binary::Form::Fast;
+  fitsGraph_ = calls == 1 && entry_.info->versions[0].form == binary::Form::Fast;
 }
 
 void Launch::issue(StreamHandle stream) {
-  if (needsMoreShared_)
-    api().cuFuncSetAttribute(call_.function, FunctionAttribute::MaxDynamicSharedBytes,
-                             static_cast<int>(call_.sharedBytes));
   auto launch = [&] {
     const Result result = api().cuLaunchKernel(
         call_.function, call_.blocks[0], call_.blocks[1], call_.blocks[2], call_.threads[0],

@@ -13,7 +13,7 @@ public:
 
   void issue(StreamHandle stream);
 
-  /// Whether it is a single call that needs nothing set up, and that no debugger will stop in.
+  /// Whether it is a single call that no debugger will stop in.
   bool fitsGraph() const { return fitsGraph_; }
   /// That call. It points into this object.
   const KernelCall& call() const { return call_; }
@@ -29,8 +29,6 @@ private:
   const drivers::Size3 block_;
   const Entry entry_;
   Parameters parameters_;
-  /// Padding can take it past the shared memory that a kernel gets without asking.
-  const bool needsMoreShared_;
   bool fitsGraph_ = false;
   abi::Grid grid_{};
   KernelCall call_;

@@ -10,13 +10,13 @@
 namespace cruller::cuda {
 namespace {
 
-Entry entryOf(const std::shared_ptr<const Code>& code, const binary::KernelInfo& kernel) {
-  require(!kernel.versions.empty(), CL_INVALID_BINARY, "the kernel {} has no code", kernel.name);
-  FunctionHandle handle = code->find(kernel.versions[0].symbol);
-  int threads = 0;
-  check(api().cuFuncGetAttribute(&threads, FunctionAttribute::MaxThreadsPerBlock, handle),
-        "load a kernel");
-  return {&kernel, code, handle, static_cast<size_t>(threads)};
+/// The application is promised this much local memory without the padding between its arguments,
+/// and without the plain form's record. That is more than a kernel gets unasked.
+size_t mostDynamicBytes(const binary::KernelInfo& kernel, const drivers::Capabilities& device) {
+  const size_t arguments = std::ranges::count(kernel.arguments, binary::ArgumentKind::Local,
+                                              &binary::ArgumentInfo::kind);
+  return device.localMemorySize - std::min(kernel.localMemorySize, device.localMemorySize) +
+         arguments * abi::memoryAlignment + abi::gridBytes;
 }
 
 } // namespace
@@ -33,11 +33,9 @@ drivers::Size3 Function::suggestLocalSize(const drivers::Range& range,
   return chooseBlock(range, {entry_.mostThreads, device.computeUnits});
 }
 
-const drivers::Capabilities& Function::device() const { return module_.device_; }
-
 drivers::Size3 Function::blockFor(const drivers::Range& range) const {
-  return chooseBlock(range,
-                     {entry_.mostThreads, device().computeUnits, info().versions[0].ignoresGroups});
+  return chooseBlock(
+      range, {entry_.mostThreads, module_.device_.computeUnits, info().versions[0].ignoresGroups});
 }
 
 Entry Function::entryFor(const drivers::Launch& launch, const drivers::Size3& block) const {
@@ -50,10 +48,25 @@ Module::Module(Gpu& gpu, const drivers::Capabilities& device,
   // A binary for a GPU holds one form only.
   if (binary_->info().debug && !debugging) binary_ = rebuild(false);
   Gpu::Current current(gpu);
-  const auto code = std::make_shared<const Code>(gpu, binary_->ptx(),
-                                                 Code::Options{.debug = binary_->info().debug});
+  const Codes codes = loadModules(gpu, binary_->ptx(), {.debug = binary_->info().debug});
   for (const binary::KernelInfo& kernel : binary_->info().kernels)
-    functions_.emplace_back(*this, functions_.size(), entryOf(code, kernel));
+    functions_.emplace_back(*this, functions_.size(), entryOf(codes, kernel));
+}
+
+Entry Module::entryOf(const Codes& codes, const binary::KernelInfo& kernel) const {
+  for (const std::shared_ptr<const Code>& code : codes) {
+    FunctionHandle handle =
+        kernel.versions.empty() ? nullptr : code->find(kernel.versions[0].symbol);
+    if (!handle) continue;
+    int threads = 0;
+    check(api().cuFuncGetAttribute(&threads, FunctionAttribute::MaxThreadsPerBlock, handle),
+          "load a kernel");
+    // If the GPU has not so much, only the launches that need it fail.
+    api().cuFuncSetAttribute(handle, FunctionAttribute::MaxDynamicSharedBytes,
+                             static_cast<int>(mostDynamicBytes(kernel, device_)));
+    return {&kernel, code, handle, static_cast<size_t>(threads)};
+  }
+  fail(CL_INVALID_BINARY, "the kernel {} has no code", kernel.name);
 }
 
 std::shared_ptr<const binary::Binary> Module::rebuild(bool general) const {
@@ -74,10 +87,9 @@ Entry Module::generalEntry(size_t index, size_t threads) {
     general_ = rebuild(true);
   }
   auto entryFor = [&](unsigned limit) {
-    std::shared_ptr<const Code>& code = generalCodes_[limit];
-    if (!code)
-      code = std::make_shared<const Code>(gpu_, general_->ptx(), Code::Options{.threads = limit});
-    return entryOf(code, general_->info().kernels[index]);
+    Codes& codes = generalCodes_[limit];
+    if (codes.empty()) codes = loadModules(gpu_, general_->ptx(), {.threads = limit});
+    return entryOf(codes, general_->info().kernels[index]);
   };
   // It may need more registers than the code whose largest group the application was told.
   Entry entry = entryFor(0);

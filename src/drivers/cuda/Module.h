@@ -29,7 +29,6 @@ public:
                                   const drivers::Capabilities& device) const override;
 
   const binary::KernelInfo& info() const { return *entry_.info; }
-  const drivers::Capabilities& device() const;
   drivers::Size3 blockFor(const drivers::Range& range) const;
   /// The context must be current.
   Entry entryFor(const drivers::Launch& launch, const drivers::Size3& block) const;
@@ -50,6 +49,9 @@ public:
 private:
   friend class Function;
 
+  /// The context must be current.
+  Entry entryOf(const Codes& codes, const binary::KernelInfo& kernel) const;
+
   /// Without -debug.
   std::shared_ptr<const binary::Binary> rebuild(bool general) const;
 
@@ -65,7 +67,7 @@ private:
   std::mutex mutex_;
   std::shared_ptr<const binary::Binary> general_;
   /// By Code::Options::threads.
-  std::map<unsigned, std::shared_ptr<const Code>> generalCodes_;
+  std::map<unsigned, Codes> generalCodes_;
 };
 
 } // namespace cruller::cuda

@@ -1,6 +1,6 @@
 #include "drivers/cuda/Timeline.h"
 
-#include "support/Thread.h"
+#include "drivers/cuda/ExitGuard.h"
 
 #include <thread>
 #include <utility>
@@ -14,31 +14,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::nanoseconds shortestPause = 20us, leisurelyPause = 400us, longestPause = 1ms;
 /// The watcher goes on polling this long after the last command, since more are likely to come.
 constexpr auto lingering = 10ms;
-
-/// A burst starts with so many launches, each within this many nanoseconds of the one before. They
-/// keep the GPU busy while a graph fills.
-constexpr unsigned burstStart = 4;
-constexpr uint64_t burstGap = 20'000;
-
-/// CUDA tears itself down in exit(), and no watcher may be inside it then.
-class ExitGuard {
-public:
-  ExitGuard() { ++inside; }
-  ~ExitGuard() { --inside; }
-  explicit operator bool() const { return !exiting; }
-
-  /// After CUDA has started, so that this handler runs before its own.
-  static void install() {
-    [[maybe_unused]] static const int once = std::atexit([] {
-      exiting = true;
-      spinUntil(1s, [] { return inside == 0; });
-    });
-  }
-
-private:
-  static inline std::atomic<bool> exiting = false;
-  static inline std::atomic<unsigned> inside = 0;
-};
 
 /// Keeps the command's first failure.
 void attempt(Command& command, auto step) {
@@ -101,14 +76,6 @@ void Timeline::markEnd(Command& command) {
   });
 }
 
-bool Timeline::noteLaunch() {
-  const uint64_t time = now();
-  const bool isClose = time - std::exchange(lastLaunch_, time) < burstGap;
-  const unsigned before = isClose ? streak_.load(std::memory_order_relaxed) : 0;
-  streak_.store(std::min(before + 1, burstStart), std::memory_order_relaxed);
-  return before == burstStart;
-}
-
 void Timeline::add(Command command) {
   // Only this thread makes a backlog, so if there is none now, none is to come.
   const bool hadBacklog = hasBacklog();
@@ -116,10 +83,9 @@ void Timeline::add(Command command) {
       command.startsAlone || !command.deferred.empty() || command.launch || hadBacklog;
   if (!isDeferred) markEnd(command);
   const bool isAwaited = command.timed || command.completion->isObserved();
-  if (isAwaited || command.kernel.empty()) streak_.store(0, std::memory_order_relaxed);
+  if (isAwaited || command.kernel.empty()) burst_.end();
   const bool isHeld = command.isHeld = command.launch && command.launch->fitsGraph() &&
-                                       !command.startsAlone && !isAwaited &&
-                                       streak_.load(std::memory_order_relaxed) == burstStart;
+                                       !command.startsAlone && !isAwaited && burst_.isOn();
   const bool isWanted = (isDeferred && !isHeld) || command.end;
   const bool mayIssue = isDeferred && (hadBacklog || !command.startsAlone);
 
@@ -135,7 +101,7 @@ void Timeline::add(Command command) {
 }
 
 void Timeline::flush() {
-  streak_.store(0, std::memory_order_relaxed);
+  burst_.end();
   if (!hasBacklog()) return;
   if (std::unique_lock helm(helm_, std::try_to_lock); helm) {
     Gpu::Current current(gpu_);
@@ -301,7 +267,7 @@ std::string Timeline::describeFault(Result result) {
 }
 
 void Timeline::await(drivers::Completion& completion) {
-  streak_.store(0, std::memory_order_relaxed);
+  burst_.end();
   // The watcher holds the helm only briefly, unless it is doing this thread's work.
   std::unique_lock helm(helm_, std::defer_lock);
   spinUntil(100us, [&] { return completion.isFinished() || helm.try_lock(); });

@@ -8,6 +8,7 @@
 // or anything else happens.
 #pragma once
 
+#include "drivers/cuda/Burst.h"
 #include "drivers/cuda/Graph.h"
 #include "support/Error.h"
 #include "support/Thread.h"
@@ -58,7 +59,7 @@ public:
   bool hasBacklog() const { return backlog_.load(std::memory_order_acquire) != 0; }
 
   /// Called for each launch. Returns whether it comes in a burst, and so should be deferred.
-  bool noteLaunch();
+  bool noteLaunch() { return burst_.noteLaunch(); }
   /// Issues what it can of the backlog without waiting.
   void flush();
 
@@ -104,9 +105,7 @@ private:
   std::recursive_mutex helm_;
   /// The short one and the long one. The helm guards them.
   std::unique_ptr<Graph[]> graphs_ = std::make_unique<Graph[]>(2);
-  /// How many launches have come close behind each other, and when the last one did.
-  std::atomic<unsigned> streak_ = 0;
-  uint64_t lastLaunch_ = 0;
+  Burst burst_;
 
   Mutex mutex_;
   std::condition_variable_any wakeWatcher_;
