@@ -7,6 +7,7 @@
 #include "passes/Kernels.h"
 #include "passes/Simplify.h"
 #include "targets/common/CodeGeneration.h"
+#include "targets/common/Parts.h"
 #include "targets/nvptx/AddressSpaces.h"
 #include "targets/nvptx/Atomics.h"
 #include "targets/nvptx/DebugInfo.h"
@@ -24,6 +25,7 @@
 #include "targets/nvptx/Textures.h"
 #include "targets/nvptx/Warps.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -88,21 +90,39 @@ void lower(const targets::Job& job, Form form) {
     lowerGenericPointers(function, reservesSharedZero(job.info.target));
 }
 
-void buildFastForm(const targets::Job& job, TargetMachine& machine) {
+std::string generatePtx(StringRef stage, const targets::Job& job, TargetMachine& machine,
+                        ArrayRef<size_t> kernels) {
+  useHardwareDivision(job.module);
+  for (size_t index : kernels) {
+    binary::KernelInfo& kernel = job.info.kernels[index];
+    kernel.privateMemorySize =
+        privateMemorySize(*job.module.getFunction(kernel.versions[0].symbol));
+  }
+  job.checkpoint(stage, job.module, &machine);
+  return targets::generateCode(job.module, machine, CodeGenFileType::AssemblyFile);
+}
+
+/// Whether a program may be loaded as several modules, each with its own copy of the variables.
+bool hasOnlyConstants(const targets::Job& job) { return job.info.globalVariableSize == 0; }
+
+std::string fastPtx(const targets::Job& job, TargetMachine& machine, ArrayRef<size_t> kernels) {
   Module& module = job.module;
-  StripDebugInfo(module);
-  std::vector<Function*> functions = passes::kernelsOf(module);
+  const std::vector<Function*> functions = passes::kernelsOf(module);
+  for (Function* function : functions) function->setLinkage(GlobalValue::InternalLinkage);
+  for (GlobalVariable& variable : module.globals())
+    if (variable.hasHiddenVisibility()) variable.setLinkage(GlobalValue::InternalLinkage);
+
   passes::Optimizer optimizer(machine);
-  // The driver's second build, for launches that break the assumptions, would have variables of its
-  // own.
-  const bool mayAssume = !job.general && job.info.globalVariableSize == 0;
+  // The driver makes a second module for launches that break the assumptions.
+  const bool mayAssume = !job.general && hasOnlyConstants(job);
   TextureReads textureReads;
   if (mayAssume) textureReads.hold(module);
   passes::Inliner inliner(optimizer);
-  for (Function* function : functions) inliner.flatten(*function);
+  for (size_t index : kernels) inliner.flatten(*functions[index]);
 
-  for (auto [function, kernel] : zip_equal(functions, job.info.kernels)) {
-    Function& own = ownCopy(*function);
+  for (size_t index : kernels) {
+    binary::KernelInfo& kernel = job.info.kernels[index];
+    Function& own = ownCopy(*functions[index]);
     passes::simplifyIds(own, kernel, optimizer);
     versionByImageLayout(own, kernel);
     binary::KernelVersion version{.ignoresGroups =
@@ -121,9 +141,20 @@ void buildFastForm(const targets::Job& job, TargetMachine& machine) {
   dropUnused(module);
   lower(job, Form::Fast);
   optimize(module, machine);
+  return generatePtx("fast", job, machine, kernels);
 }
 
-void buildPlainForm(const targets::Job& job) {
+std::string buildFastForm(targets::Job job, TargetMachine& machine) {
+  StripDebugInfo(job.module);
+  chooseUnrolling(job.module, job.info);
+  if (!hasOnlyConstants(job)) job.threads = 1;
+  // Each part is also assembled and loaded by itself.
+  const std::vector<std::string> parts = targets::compileInParts(
+      job, machine, {.createMachine = createMachine, .compile = fastPtx, .lightestPart = 1000});
+  return join(parts, StringRef("\0", 1));
+}
+
+std::string buildPlainForm(const targets::Job& job, TargetMachine& machine) {
   Module& module = job.module;
   for (Function& function : module) passes::guardDivision(function);
   passes::inlineBuiltins(module);
@@ -132,13 +163,14 @@ void buildPlainForm(const targets::Job& job) {
   passes::dropUnusedBuiltins(module);
   adaptDebugInfo(module);
   lower(job, Form::Plain);
+  return generatePtx("plain", job, machine, to_vector(seq(job.info.kernels.size())));
 }
 
 } // namespace
 
 std::string buildExecutable(const targets::Job& job) {
   Module& module = job.module;
-  bool debug = job.info.debug;
+  const bool debug = job.info.debug;
   auto machine =
       createMachine(job.info.target, debug ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive);
   targets::retarget(module, *machine);
@@ -149,13 +181,7 @@ std::string buildExecutable(const targets::Job& job) {
   narrowLocalFences(module);
   for (Function& function : module) compareAsGeneric(function);
   adaptImageFunctions(module);
-  debug ? buildPlainForm(job) : buildFastForm(job, *machine);
-  useHardwareDivision(module);
-  for (binary::KernelInfo& kernel : job.info.kernels)
-    kernel.privateMemorySize = privateMemorySize(*module.getFunction(kernel.versions[0].symbol));
-
-  job.checkpoint(debug ? "plain" : "fast", module, machine.get());
-  std::string ptx = targets::generateCode(module, *machine, CodeGenFileType::AssemblyFile);
+  std::string ptx = debug ? buildPlainForm(job, *machine) : buildFastForm(job, *machine);
   job.checkpoint("linked", module, nullptr);
   return ptx;
 }

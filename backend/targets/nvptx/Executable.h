@@ -7,7 +7,8 @@
 
 namespace cruller::nvptx {
 
-/// Its stages are "retargeted", and then "plain" for a -debug build or else "fast".
+/// Its stages are "retargeted", and then "plain" for a -debug build or else "fast". A large
+/// program becomes several modules of PTX, with a null character between each two.
 std::string buildExecutable(const targets::Job& job);
 
 } // namespace cruller::nvptx

@@ -38,16 +38,21 @@ private:
 
 } // namespace
 
-void optimize(Module& module, TargetMachine& machine) {
+void chooseUnrolling(const Module& module, const binary::ProgramInfo& program) {
   // Far above a CPU's: unrolling is what moves private arrays into a GPU's many registers, and lets
   // the reads of a tile in local memory overlap its arithmetic. LLVM offers it only as an option.
-  const bool hasTiles = any_of(module.globals(), [](const GlobalVariable& variable) {
-    return variable.getAddressSpace() == passes::Local && !variable.use_empty();
-  });
+  auto isLocal = [](const GlobalVariable& each) { return each.getAddressSpace() == passes::Local; };
+  auto takesLocal = [](const binary::KernelInfo& kernel) {
+    return std::ranges::count(kernel.arguments, binary::ArgumentKind::Local,
+                              &binary::ArgumentInfo::kind) != 0;
+  };
+  const bool hasTiles = any_of(module.globals(), isLocal) || any_of(program.kernels, takesLocal);
   if (cl::Option* threshold = cl::getRegisteredOptions()["unroll-threshold"];
       threshold->getNumOccurrences() == 0)
     threshold->addOccurrence(0, threshold->ArgStr, hasTiles ? "8000" : "4000");
+}
 
+void optimize(Module& module, TargetMachine& machine) {
   // Each work-item computes on scalars.
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
