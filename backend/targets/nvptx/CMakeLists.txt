@@ -3,6 +3,7 @@ cruller_component(
   AddressSpaces.cpp
   Atomics.cpp
   DebugInfo.cpp
+  DoubleConstants.cpp
   EarlyLoads.cpp
   Entry.cpp
   Executable.cpp

@@ -11,6 +11,7 @@
 #include "targets/nvptx/AddressSpaces.h"
 #include "targets/nvptx/Atomics.h"
 #include "targets/nvptx/DebugInfo.h"
+#include "targets/nvptx/DoubleConstants.h"
 #include "targets/nvptx/EarlyLoads.h"
 #include "targets/nvptx/Entry.h"
 #include "targets/nvptx/GenericPointers.h"
@@ -141,6 +142,7 @@ std::string fastPtx(const targets::Job& job, TargetMachine& machine, ArrayRef<si
   dropUnused(module);
   lower(job, Form::Fast);
   optimize(module, machine);
+  poolDoubleConstants(module);
   return generatePtx("fast", job, machine, kernels);
 }
 

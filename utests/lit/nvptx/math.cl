@@ -42,3 +42,9 @@ kernel void hyperbolic(global float2* out, float2 a) { *out = cosh(a); }
 // CHECK-NOT: .f64
 // CHECK: ret
 kernel void factorial(global float* out, float a) { *out = lgamma(a); }
+
+// Only the constants that fit an instruction stay in it.
+// CHECK-LABEL: .entry line(
+// CHECK: ld.const.b64
+// CHECK: fma.rn.f64 {{.*}}, 0d4000000000000000;
+kernel void line(global double2* out, double2 a) { *out = a * 0.1 + 2; }
