@@ -228,6 +228,55 @@ TEST_P(Streams, LoadNothingThatAConditionForbids) {
   EXPECT_EQ(read(out), expected);
 }
 
+TEST_F(Gpu, RunsEachKernelOfAProgramThatIsBuiltInParts) {
+  constexpr int kernels = 4, steps = 300;
+  std::string source = "constant int table[] = {1, 2, 3, 4};\n";
+  for (int k = 0; k < kernels; ++k) {
+    source += "kernel void k" + std::to_string(k) + "(global int* out, global const int* in) {";
+    for (int step = 0; step < steps; ++step) source += "*out += table[*in & 3];";
+    source += k == 0 ? "}\n" : "k0(out, in); *out += " + std::to_string(k) + "; }\n";
+  }
+  cl_program program = build(source);
+  for (int k = 0; k < kernels; ++k) {
+    cl_kernel kernel = make(clCreateKernel, program, ("k" + std::to_string(k)).c_str());
+    const int rounds = k == 0 ? steps : 2 * steps;
+    cl_mem apart = upload(Ints{0}), both = upload(Ints{3});
+    setArguments(kernel, apart, upload(Ints{2}));
+    launch(kernel, {1});
+    setArguments(kernel, both, both);
+    launch(kernel, {1});
+    EXPECT_EQ(read(apart), Ints{3 * rounds + k});
+    EXPECT_EQ(read(both), Ints{3 + 4 * rounds + k});
+  }
+}
+
+TEST_F(Gpu, GivesAKernelAllLocalMemoryInOddPieces) {
+  const auto all = info<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+  cl_mem out = upload(Ints{static_cast<cl_int>(all - 6)});
+  launch(makeKernel(R"(
+    kernel void k(global int* out, volatile local char* a, volatile local char* b, volatile local char* rest) {
+      volatile local char own[3];
+      own[2] = 1, *a = 2, *b = 4, rest[*out] = 8;
+      *out = own[2] + *a + *b + rest[*out];
+    })",
+                    out, Local{1}, Local{1}, Local{all - 5}),
+         {1}, {1});
+  EXPECT_EQ(read(out), Ints{15});
+}
+
+TEST_P(Streams, TellNullFromTheStartOfLocalMemory) {
+  cl_mem out = upload(Ints(4, -1));
+  launch(makeKernel(R"(
+    kernel void k(global int* out, local int* given) {
+      local int own[2];
+      local int* volatile pointers[] = {own, given, NULL, own + 1};
+      out[get_global_id(0)] = pointers[get_global_id(0)] != NULL;
+    })",
+                    out, Local{4}),
+         {4}, {4});
+  EXPECT_EQ(read(out), (Ints{1, 1, 0, 1}));
+}
+
 TEST_F(Gpu, SharesAContextWithTheCpu) {
   Session both;
   both.open({findDevice("cpu"), device});

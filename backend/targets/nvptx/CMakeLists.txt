@@ -13,6 +13,7 @@ cruller_component(
   HardwareMath.cpp
   Images.cpp
   JoinStores.cpp
+  LocalNull.cpp
   Machine.cpp
   MemoryFacts.cpp
   Optimize.cpp

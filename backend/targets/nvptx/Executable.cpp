@@ -19,6 +19,7 @@
 #include "targets/nvptx/HardwareMath.h"
 #include "targets/nvptx/Images.h"
 #include "targets/nvptx/JoinStores.h"
+#include "targets/nvptx/LocalNull.h"
 #include "targets/nvptx/Machine.h"
 #include "targets/nvptx/MemoryFacts.h"
 #include "targets/nvptx/Optimize.h"
@@ -87,8 +88,8 @@ void lower(const targets::Job& job, Form form) {
   }
   lowerPrimitives(job.module, form);
   remapAddressSpaces(job.module);
-  for (Function& function : make_early_inc_range(job.module))
-    lowerGenericPointers(function, reservesSharedZero(job.info.target));
+  for (Function& function : job.module) askGpuForSpaces(function);
+  keepLocalNullApart(job.module, reservesSharedZero(job.info.target));
 }
 
 std::string generatePtx(StringRef stage, const targets::Job& job, TargetMachine& machine,

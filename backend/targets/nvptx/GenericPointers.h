@@ -1,5 +1,5 @@
 // Takes what is left of generic pointers once their spaces have been inferred. Leaves questions
-// about their space to the GPU, and keeps null apart from the start of shared memory.
+// about their space to the GPU.
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -10,9 +10,7 @@ namespace cruller::nvptx {
 /// casts it to that one's space, and NVPTX has no result for a cast that misses.
 void compareAsGeneric(llvm::Function& function);
 
-/// Of a function with NVPTX's address spaces. `zeroIsReserved` says that no variable lies at the
-/// start of shared memory. Where one may, a local pointer that is null does not stay so as a
-/// generic one.
-void lowerGenericPointers(llvm::Function& function, bool zeroIsReserved);
+/// Of a function with NVPTX's address spaces.
+void askGpuForSpaces(llvm::Function& function);
 
 } // namespace cruller::nvptx
