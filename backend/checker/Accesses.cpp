@@ -131,6 +131,7 @@ void Accesses::check(AtomicRMWInst& update) {
 void Accesses::check(AtomicCmpXchgInst& update) {
   redirect(update, 0, update.getNewValOperand()->getType(), update.getAlign(),
            atomicWrite(update) | checked::Reads, update.getSuccessOrdering());
+  emitter_.require(update, update.getCompareOperand(), Sink::Branch);
   emitter_.require(update, update.getNewValOperand(), Sink::Output);
 }
 

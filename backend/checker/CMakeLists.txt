@@ -1,6 +1,7 @@
 cruller_component(
   checker LLVM
   Accesses.cpp
+  Alignments.cpp
   CheckedForm.cpp
   DataBytes.cpp
   Emitter.cpp

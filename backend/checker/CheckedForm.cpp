@@ -1,5 +1,6 @@
 #include "checker/CheckedForm.h"
 
+#include "checker/Alignments.h"
 #include "checker/DataBytes.h"
 #include "checker/Instrument.h"
 #include "passes/Debuggable.h"
@@ -227,11 +228,14 @@ void buildCheckedForm(Module& module, TargetMachine& machine, std::span<binary::
     if (variable.getAddressSpace() != passes::Local && !variable.hasAppendingLinkage() &&
         variable.getSection() != "llvm.metadata" && !variable.isDeclaration())
       programVariables.push_back(&variable);
+  // Or the inliner would fold their reads, also those that are out of bounds.
+  for (GlobalVariable* variable : programVariables) variable->setExternallyInitialized(true);
   // `restrict` is a promise that the kernel under test may well break.
   for (Function& function : module)
     for (Argument& argument : function.args())
       if (!function.isDeclaration()) argument.removeAttr(Attribute::NoAlias);
 
+  restoreAlignments(module);
   const Flattener flattener(module, optimises);
   std::vector<CheckedKernel> checked;
   checked.reserve(kernels.size());

@@ -73,6 +73,8 @@ Flattener::Flattener(Module& module, bool usesRegisters) : module_(module) {
         instruction.eraseFromParent();
       else if (passes::calleeOf(instruction))
         markCall(cast<CallInst>(instruction));
+      else
+        hideOperands(instruction);
     markVariables(*function, usesRegisters);
   }
 }
@@ -89,6 +91,19 @@ Value* Flattener::emit(IRBuilderBase& builder, Marker marker, Type* result,
   return builder.CreateCall(function, arguments);
 }
 
+/// The inliner simplifies what it copies, and to it a division by zero, or a lane that does not
+/// exist, never happens.
+void Flattener::hideOperands(Instruction& instruction) {
+  auto hide = [&](Use& operand) {
+    IRBuilder<> builder(&instruction);
+    operand = emit(builder, Marker::Hidden, operand->getType(), operand.get());
+  };
+  if (instruction.isIntDivRem()) for_each(instruction.operands(), hide);
+  if (!isa<ExtractElementInst, InsertElementInst>(instruction)) return;
+  Use& lane = instruction.getOperandUse(instruction.getNumOperands() - 1);
+  if (!isa<Constant>(lane)) hide(lane);
+}
+
 void Flattener::markCall(CallInst& call) {
   StringRef name = builtinName(call);
   IRBuilder<> builder(&call);
@@ -100,11 +115,14 @@ void Flattener::markCall(CallInst& call) {
     for (Value* argument : drop_end(call.args()))
       hash = builder.CreateAdd(builder.CreateMul(hash, builder.getInt64(0x9e3779b97f4a7c15)),
                                builder.CreateBitOrPointerCast(argument, builder.getInt64Ty()));
-    emit(builder, Marker::BeginCopy, builder.getVoidTy(), hash);
+    call.replaceAllUsesWith(emit(builder, Marker::BeginCopy, call.getType(),
+                                 {hash, call.getArgOperand(call.arg_size() - 1)}));
     builder.SetInsertPoint(call.getNextNode());
     emit(builder, Marker::EndCopy, builder.getVoidTy(), {});
   } else if (name == "wait_group_events") {
-    emit(builder, Marker::AwaitCopies, builder.getVoidTy(), {});
+    emit(builder, Marker::AwaitCopies, builder.getVoidTy(),
+         {call.getArgOperand(0),
+          builder.CreateAddrSpaceCast(call.getArgOperand(1), builder.getPtrTy(passes::Generic))});
   }
 }
 
@@ -146,6 +164,11 @@ void Flattener::flatten(Function& entry) const {
   passes::inlineCalls(std::move(calls),
                       [&](Function* callee) { return inlined_.contains(callee); });
   removeUnreachableBlocks(entry);
+  for (Instruction& instruction : make_early_inc_range(instructions(entry)))
+    if (auto* call = dyn_cast<CallInst>(&instruction); call && markerOf(*call) == Marker::Hidden) {
+      call->replaceAllUsesWith(call->getArgOperand(0));
+      call->eraseFromParent();
+    }
 }
 
 std::optional<Marker> Flattener::markerOf(const CallInst& call) const {

@@ -12,9 +12,10 @@ enum class Marker {
   Undefined,   ///< T (i32 declaration): the value of a variable that has not been assigned to.
   Declare,     ///< void (ptr, i32 declaration): the same for a variable that stays in memory.
   Barrier,     ///< void (i32 flags)
-  BeginCopy,   ///< void (i64 hash of the arguments): before an async copy.
+  BeginCopy,   ///< event_t (i64 hash of the arguments, event_t): before an async copy.
   EndCopy,     ///< void (): after it.
-  AwaitCopies, ///< void (): before wait_group_events.
+  AwaitCopies, ///< void (i32 count, generic event_t*): before wait_group_events.
+  Hidden,      ///< T (T): an operand that the inliner must not see. None is left after it.
 };
 
 class Flattener {
@@ -30,6 +31,7 @@ public:
 private:
   void markVariables(llvm::Function& function, bool usesRegisters);
   void markCall(llvm::CallInst& call);
+  void hideOperands(llvm::Instruction& instruction);
   llvm::Value* emit(llvm::IRBuilderBase& builder, Marker marker, llvm::Type* result,
                     llvm::ArrayRef<llvm::Value*> arguments);
 

@@ -143,13 +143,13 @@ private:
     if (!isBranchOfBuiltin(branch)) emitter_.require(branch, condition, Sink::Branch);
   }
 
-  /// Whether a computed index lies outside its vector. Null for a constant one.
+  /// Whether an index lies outside its vector. Null if it is sure not to.
   Value* checkLane(Instruction& access, unsigned operand) {
-    Value* index = access.getOperand(operand);
-    if (isa<Constant>(index)) return nullptr;
-    index = builder_.CreateZExt(index, builder_.getInt64Ty());
-    Value* count =
-        builder_.getInt64(cast<FixedVectorType>(access.getOperand(0)->getType())->getNumElements());
+    const unsigned lanes = cast<FixedVectorType>(access.getOperand(0)->getType())->getNumElements();
+    Value* index = builder_.CreateZExt(access.getOperand(operand), builder_.getInt64Ty());
+    if (auto* known = dyn_cast<ConstantInt>(index); known && known->getZExtValue() < lanes)
+      return nullptr;
+    Value* count = builder_.getInt64(lanes);
     Value* isBad = builder_.CreateICmpUGE(index, count);
     emitter_.onlyIf(isBad, emitter_.hook("badLane", {emitter_.site(access), index, count}));
     return isBad;
@@ -162,10 +162,17 @@ private:
     case Marker::Barrier: barrier(call, call.getArgOperand(0)); break;
     case Marker::BeginCopy:
       emitter_.require(call, call.getArgOperand(0), Sink::Address);
-      emitter_.hook("beginAsyncCopy", {emitter_.site(call), call.getArgOperand(0)});
+      call.replaceAllUsesWith(emitter_.hook(
+          "beginAsyncCopy", {emitter_.site(call), call.getArgOperand(0), call.getArgOperand(1)},
+          call.getType()));
       break;
     case Marker::EndCopy: emitter_.hook("endAsyncCopy", {}); break;
-    case Marker::AwaitCopies: emitter_.hook("awaitAsyncCopies", {}); break;
+    case Marker::AwaitCopies:
+      emitter_.hook("awaitAsyncCopies",
+                    {emitter_.site(call), call.getArgOperand(0),
+                     provenance_.objectOf(call.getArgOperand(1)), call.getArgOperand(1)});
+      break;
+    case Marker::Hidden: llvm_unreachable("a marker that flattening removes");
     }
   }
 

@@ -73,6 +73,8 @@ void addCodeGeneration(Arguments& arguments, const binary::CompileRequest& reque
     if (options.lineTables || request.explain)
       arguments.emplace_back("-debug-info-kind=line-tables-only");
   }
+  // A struct that is built in the place of the result would be no variable to the checker.
+  if (request.checked && !options.isCxx()) arguments.emplace_back("-fno-elide-constructors");
   add(arguments, {"-dwarf-version=4", "-debugger-tuning=gdb", "-fdebug-compilation-dir=/",
                   "-main-file-name", mainFilePath.str()});
 }
@@ -81,7 +83,8 @@ void addCodeGeneration(Arguments& arguments, const binary::CompileRequest& reque
 
 std::vector<std::string> clangArguments(const binary::CompileRequest& request,
                                         const binary::BuildOptions& options) {
-  Arguments arguments{"-disable-free", "-ferror-limit", "20"};
+  // A built-in has up to hundreds of overloads, each of which would get a note.
+  Arguments arguments{"-disable-free", "-ferror-limit", "20", "-fshow-overloads=best"};
   addLanguage(arguments, request.device, options);
   addPreprocessor(arguments, options);
   addMath(arguments, options);

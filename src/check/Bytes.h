@@ -14,6 +14,7 @@ template <class Operation>
 [[gnu::always_inline]] inline auto withSize(uint64_t size, Operation operation) {
   if (size == 4) return operation(4);
   if (size == 8) return operation(8);
+  if (size == 16) return operation(16);
   if (size == 1) return operation(1);
   return operation(size);
 }

@@ -10,6 +10,7 @@ cruller_runtime_component(
   MemoryHooks.cpp
   PipeHooks.cpp
   Quarantine.cpp
+  Releases.cpp
   Reports.cpp
   SharedMemory.cpp
   Tracking.cpp

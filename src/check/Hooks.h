@@ -51,10 +51,11 @@ void barrier(Item& item, uint32_t site, uint32_t fences);
 /// A sub-group function, which the lanes of `members` must all reach. A barrier has `fences`.
 void meet(Item& item, uint32_t site, abi::Meeting* meeting, uint32_t members, uint32_t fences);
 void fence(Item& item);
-/// The work-item's share of the copy lies between these two.
-void beginAsyncCopy(Item& item, uint32_t site, uint64_t hashOfArguments);
+/// The work-item's share of the copy lies between these two. The first returns its event.
+uint64_t beginAsyncCopy(Item& item, uint32_t site, uint64_t hashOfArguments, uint64_t event);
 void endAsyncCopy(Item& item);
-void awaitAsyncCopies(Item& item);
+void awaitAsyncCopies(Item& item, uint32_t site, uint32_t count, Object* object,
+                      const uint64_t* events);
 
 // PipeHooks.cpp
 

@@ -21,18 +21,28 @@ struct Use {
   std::string name;
 };
 
-/// A command or a user event. Its number is also the time at which it was made.
+struct OpenMapping {
+  Use use;
+  const void* pointer;
+  uint64_t unmappedAt = never;
+};
+
+/// A command or a user event.
 struct Node {
+  /// Also the time at which it was made.
+  uint64_t number = 0;
   const void* queue = nullptr;
   std::string name;
   bool isKernel = false;
+  /// It follows all earlier commands of its queue.
+  bool followsAll = false;
   std::vector<uint64_t> predecessors;
   /// It comes after all that the application had seen complete by this time.
   uint64_t hostTime = 0;
   uint64_t seenAt = never;
   std::vector<Use> uses;
   /// As they were when a kernel was enqueued.
-  std::vector<Use> mappings;
+  std::vector<OpenMapping> mappings;
 };
 
 struct QueueOrder {
@@ -49,7 +59,7 @@ struct State {
   std::unordered_map<const void*, uint64_t> events;
   std::unordered_map<uint64_t, Node> nodes;
   /// The completed ones among them, oldest first.
-  std::deque<uint64_t> recent;
+  std::deque<const Node*> recent;
 
   Node* find(uint64_t number) {
     auto found = nodes.find(number);
@@ -62,13 +72,13 @@ struct State {
     for (std::vector<uint64_t> open{number}; !open.empty();) {
       number = open.back();
       open.pop_back();
-      if (Node* node = find(number); node && enter(number, *node))
+      if (Node* node = find(number); node && enter(*node))
         open.insert(open.end(), node->predecessors.begin(), node->predecessors.end());
     }
   }
 
   void see(uint64_t number) {
-    walk(number, [&](uint64_t, Node& node) {
+    walk(number, [&](Node& node) {
       if (node.seenAt != never) return false;
       node.seenAt = ++time;
       return true;
@@ -112,8 +122,9 @@ void initialise(Store& store, Extent extent) {
 
 void findMappedUses(const Node& node, std::vector<Finding>& findings) {
   for (const Use& use : node.uses)
-    for (const Use& mapping : node.mappings)
-      if (conflict(use, mapping))
+    for (const auto& [mapping, pointer, unmappedAt] : node.mappings)
+      // A user event may have held the kernel back until then.
+      if (conflict(use, mapping) && unmappedAt > node.hostTime)
         findings.push_back({.kind = "mapped-buffer",
                             .kernel = node.name,
                             .what = {fmt::format("{}, which is mapped for {}", describe(node, use),
@@ -122,18 +133,20 @@ void findMappedUses(const Node& node, std::vector<Finding>& findings) {
                             .site = use.name});
 }
 
-void findUnordered(const Locked& state, uint64_t number, std::vector<Finding>& findings) {
-  const Node& node = *state->find(number);
+void findUnordered(const Locked& state, const Node& node, std::vector<Finding>& findings) {
   std::set<uint64_t> ancestors;
-  for (uint64_t earlier : state->recent) {
-    const Node& other = *state->find(earlier);
-    if (other.seenAt <= node.hostTime) continue;
+  for (const Node* earlier : state->recent) {
+    const Node& other = *earlier;
+    if (other.seenAt <= node.hostTime ||
+        (node.followsAll && other.queue == node.queue && other.number < node.number))
+      continue;
     for (const Use& use : node.uses)
       for (const Use& otherUse : other.uses) {
         if (!conflict(use, otherUse)) continue;
         if (ancestors.empty())
-          state->walk(number, [&](uint64_t at, Node&) { return ancestors.insert(at).second; });
-        if (ancestors.contains(earlier)) continue;
+          state->walk(node.number,
+                      [&](Node& each) { return ancestors.insert(each.number).second; });
+        if (ancestors.contains(other.number)) continue;
         findings.push_back(
             {.kind = "unordered-commands",
              .what = {fmt::format("{}, and {}, with no ordering between them",
@@ -184,6 +197,11 @@ void unmapped(const void* memory, const void* pointer) {
   Locked state;
   auto& mappings = state->views.at(memory).store->mappings;
   mappings.erase(mappings.lower_bound(pointer));
+  if (mappings.contains(pointer)) return;
+  for (auto& [number, node] : state->nodes)
+    for (OpenMapping& mapping : node.mappings)
+      if (mapping.pointer == pointer)
+        mapping.unmappedAt = std::min(mapping.unmappedAt, ++state->time);
 }
 
 void written(const Touch& to, const Touch* from) {
@@ -201,7 +219,12 @@ void written(const Touch& to, const Touch* from) {
 void submitted(const Submission& submission) {
   Locked state;
   const uint64_t number = ++state->time;
-  Node node{submission.queue, submission.name, submission.isKernel, {}, number};
+  Node node{.number = number,
+            .queue = submission.queue,
+            .name = submission.name,
+            .isKernel = submission.isKernel,
+            .followsAll = submission.followsAll,
+            .hostTime = number};
   QueueOrder& order = state->queues[submission.queue];
   if (submission.followsAll) node.predecessors = std::exchange(order.loose, {});
   node.predecessors.push_back(order.barrier);
@@ -215,7 +238,7 @@ void submitted(const Submission& submission) {
     for (const void* memory : submission.memories) {
       const Store& store = *state->views.at(memory).store;
       for (const auto& [pointer, mapping] : store.mappings)
-        node.mappings.push_back({store.number, mapping.extent, mapping.writes, {}});
+        node.mappings.push_back({{store.number, mapping.extent, mapping.writes}, pointer});
     }
   state->events[submission.event] = number;
   state->nodes[number] = std::move(node);
@@ -234,18 +257,17 @@ void completed(const void* event) {
   std::vector<Finding> findings;
   {
     Locked state;
-    const uint64_t number = state->events[event];
-    Node* node = state->find(number);
+    Node* node = state->find(state->events[event]);
     if (!node) return;
     if (!node->queue) node->hostTime = ++state->time;
     for (uint64_t predecessor : node->predecessors)
       if (const Node* earlier = state->find(predecessor))
         node->hostTime = std::max(node->hostTime, earlier->hostTime);
     findMappedUses(*node, findings);
-    findUnordered(state, number, findings);
-    state->recent.push_back(number);
+    findUnordered(state, *node, findings);
+    state->recent.push_back(node);
     if (state->recent.size() > window) {
-      state->nodes.erase(state->recent.front());
+      state->nodes.erase(uint64_t{state->recent.front()->number});
       state->recent.pop_front();
     }
   }
@@ -254,7 +276,8 @@ void completed(const void* event) {
 
 void userEventCreated(const void* event) {
   Locked state;
-  state->nodes[state->events[event] = ++state->time] = {};
+  const uint64_t number = state->events[event] = ++state->time;
+  state->nodes[number] = {.number = number};
 }
 
 void observed(const void* event) {
@@ -264,9 +287,8 @@ void observed(const void* event) {
 
 void finished(const void* queue) {
   Locked state;
-  for (uint64_t number : state->recent)
-    if (const Node& node = *state->find(number); node.queue == queue && node.seenAt == never)
-      state->see(number);
+  for (const Node* node : state->recent)
+    if (node->queue == queue && node->seenAt == never) state->see(node->number);
 }
 
 } // namespace cruller::check

@@ -1,7 +1,5 @@
 #include "check/Launch.h"
 
-#include "support/Arithmetic.h"
-
 #include <cstring>
 
 namespace cruller::check {
@@ -9,7 +7,6 @@ namespace {
 
 using checked::Space;
 
-constexpr uint64_t mostReleaseCounts = 1 << 16;
 /// A history that is spread takes 24 bytes for each of a buffer, so only small ones get it.
 constexpr uint64_t largestSpreadBuffer = 1 << 20;
 
@@ -35,8 +32,7 @@ void bind(SharedObject& object, Bindings::Binding& binding) {
 Launch::Launch(const checked::Kernel& kernel, std::string name, const abi::Launch& record,
                std::span<const uint32_t> offsets, bool isBlock)
     : kernel(kernel), name(std::move(name)), record(record), groupSize(volume(record.localSize)),
-      objects_(kernel.sharedCount),
-      released_(std::min<uint64_t>(volume(record.groupCount), mostReleaseCounts)) {
+      objects_(kernel.sharedCount) {
   for (size_t index = 0; index < objects_.size(); ++index) {
     const checked::Variable& variable = kernel.variables[index];
     SharedObject& object = objects_[index];

@@ -3,7 +3,9 @@
 
 #include "check/Bindings.h"
 #include "check/Races.h"
+#include "check/Releases.h"
 #include "cruller/CheckedForm.h"
+#include "support/Arithmetic.h"
 
 #include <mutex>
 #include <unordered_map>
@@ -60,12 +62,7 @@ public:
   const abi::Launch& record;
   const uint64_t groupSize;
   const uint64_t numbersPerGroup = groupSize + 1;
-
-  /// How many epochs of this work-item's group a fence and then an atomic write to global memory
-  /// have followed. Groups share counts if there are many.
-  std::atomic<uint16_t>& releasedEpochs(uint32_t item) {
-    return released_[item / numbersPerGroup % released_.size()];
-  }
+  Releases releases{volume(record.groupCount)};
 
   bool sharesMemory() const { return bindings_.findAllocation != nullptr; }
 
@@ -84,7 +81,6 @@ private:
   /// memory have only their size.
   std::vector<SharedObject> objects_;
   std::vector<Cells> cells_;
-  std::vector<std::atomic<uint16_t>> released_;
   std::mutex mutex_;
   std::unordered_map<const void*, Cells> allocationCells_;
 };

@@ -47,10 +47,9 @@ Places update(Item& item, Object* object, std::byte* address, Access access) {
   Worker& worker = *item.worker;
   object = admit(item, object, address, access.size, access);
   if (!object) return {std::memset(worker.scratch, 0, access.size), zeros};
-  if (SharedObject* shared = tracked(*object)) {
+  if (SharedObject* shared = tracked(*object))
     trackWrite(item, *shared, address, access.size, access, nullptr);
-    release(item, *shared, access);
-  }
+  if (!isPrivate(*object)) release(item, static_cast<SharedObject&>(*object), address, access);
 
   const ShadowPlace shadow(*object, address);
   if (shadow.isClean(access.size)) return {address, zeros};
@@ -96,7 +95,7 @@ Places atomic(Item& item, Object* object, std::byte* address, Access access) {
   const Places places = access.traits & checked::Writes ? update(item, object, address, access)
                                                         : load(item, object, address, access);
   // Only now, since it puts nothing before itself.
-  if (polls) acquire(item, static_cast<SharedObject&>(*object), access);
+  if (polls) acquire(item, static_cast<SharedObject&>(*object), address, access);
   return places;
 }
 

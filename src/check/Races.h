@@ -47,7 +47,7 @@ struct Ordering {
   uint32_t groupEpoch;
 
   /// Whether nothing puts `earlier` before `now`, which is of that work-item.
-  bool areUnordered(Stamp earlier, Stamp now) const {
+  [[gnu::always_inline]] bool areUnordered(Stamp earlier, Stamp now) const {
     if (earlier.bytes == 0) return false;
     if (!group.contains(earlier)) return true;
     if (earlier.item == now.item || earlier.epoch < groupEpoch || now.epoch == Stamp::lastEpoch)
@@ -55,7 +55,7 @@ struct Ordering {
     return earlier.epoch == now.epoch || !subGroup.contains(earlier);
   }
 
-  bool race(Stamp earlier, Stamp now) const {
+  [[gnu::always_inline]] bool race(Stamp earlier, Stamp now) const {
     return (earlier.bytes & now.bytes) != 0 && !(earlier.isAtomic && now.isAtomic) &&
            areUnordered(earlier, now);
   }

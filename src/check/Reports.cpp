@@ -196,8 +196,9 @@ void Worker::reportDivision(const Item& item, uint32_t site) {
 }
 
 void Worker::reportUnawaitedCopy(const Item& item) {
-  count(Fault::UnawaitedCopy, item, item.copySite,
-        [] { return Finding{.what = {"an async copy that no wait_group_events follows"}}; });
+  count(Fault::UnawaitedCopy, item, copySites[std::countr_zero(item.openEvents)], [] {
+    return Finding{.what = {"an async copy whose event no wait_group_events is given"}};
+  });
 }
 
 void Worker::reportAbsence(const Item& item, uint32_t site, uint32_t lanes) {
@@ -220,6 +221,9 @@ void Worker::reportDivergence(Arrival a, Arrival b) {
   }
   if (a.site == returned) std::swap(a, b);
   count(Fault::BarrierDivergence, *a.item, a.site, [&] {
+    if (a.site == b.site)
+      return Finding{.what = {"a wait at a barrier whose flags differ between work-items"},
+                     .related = {episode("a wait with other flags", b.item->globalId, b.site)}};
     return Finding{.what = {"a wait at a barrier that not all work-items reach"},
                    .related = {episode(b.site == returned ? "a return without it"
                                                           : "a wait at another barrier",

@@ -6,6 +6,8 @@
 namespace cruller::check {
 namespace {
 
+constexpr uintptr_t firstPage = 4096;
+
 constexpr checked::Variable allocationVariable{.name = "an SVM allocation",
                                                .space = checked::Space::Global};
 constexpr checked::Variable systemVariable{.name = "system memory",
@@ -14,7 +16,6 @@ constexpr checked::Variable systemVariable{.name = "system memory",
 } // namespace
 
 void placeInSharedMemory(SharedObject& object, std::span<std::byte> allocation) {
-  constexpr uintptr_t firstPage = 4096;
   object.isUnbounded = allocation.empty();
   object.base = object.isUnbounded ? reinterpret_cast<std::byte*>(firstPage) : allocation.data();
   object.size = object.isUnbounded ? unboundedSize : allocation.size();
@@ -35,6 +36,8 @@ SharedObject Launch::objectFor(std::span<std::byte> allocation) {
 }
 
 SharedObject* Worker::findOtherObject(const std::byte* address) {
+  // Null and events lie there, and need no system call.
+  if (reinterpret_cast<uintptr_t>(address) < firstPage) return nullptr;
   const std::span<std::byte> allocation =
       launch.sharesMemory() ? launch.bindings_.findAllocation(address) : std::span<std::byte>();
   if (allocation.empty() && !isMapped(address)) return nullptr;

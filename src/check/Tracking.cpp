@@ -11,12 +11,13 @@ Reach reachOf(const SharedObject& object, Access access) {
   return object.isLocal || access.traits & checked::WithinGroup ? Reach::Group : Reach::Device;
 }
 
-/// Whether atomics and fences may have put the other access first. Which release an acquire has
-/// seen is not followed, so this errs towards silence.
+/// Whether atomics and fences may have put the other access first.
 [[gnu::cold]] bool maySynchronise(const Item& item, Stamp other) {
   Worker& worker = *item.worker;
   if (worker.items.contains(other)) return item.acquired != Reach::None && worker.hasReleasedWithin;
-  return item.acquired == Reach::Device && other.epoch < worker.launch.releasedEpochs(other.item);
+  return item.acquired == Reach::Device &&
+         worker.launch.releases.mayCover(worker.polledPlaces,
+                                         other.item / worker.launch.numbersPerGroup, other.epoch);
 }
 
 /// Reports a conflict, unless it is harmless. Returns whether it did.
@@ -116,14 +117,15 @@ void trackWrite(Item& item, SharedObject& object, std::byte* address, uint64_t s
   track<true>(item, object, address, size, access, value);
 }
 
-void acquire(Item& item, const SharedObject& object, Access access) {
+void acquire(Item& item, const SharedObject& object, const std::byte* address, Access access) {
+  if (!object.isLocal) item.worker->polledPlaces |= Releases::placeOf(address);
   // What another of the group has heard of may be passed on by this read.
   Reach& polled = item.worker->polled;
   item.polled = polled = std::max(polled, reachOf(object, access));
   if (access.traits & checked::Acquires) item.acquired = item.polled;
 }
 
-void release(Item& item, const SharedObject& object, Access access) {
+void release(Item& item, const SharedObject& object, const std::byte* address, Access access) {
   Worker& worker = *item.worker;
   if (access.traits & checked::Releases) item.hasFenced = worker.hasFenced = true;
   worker.hasReleasedWithin |= item.hasFenced;
@@ -132,9 +134,8 @@ void release(Item& item, const SharedObject& object, Access access) {
   const uint32_t epoch =
       std::min(worker.epochs[0] + (worker.hasFenced ? worker.subEpochs : item.subEpochs)[0],
                Stamp::lastEpoch);
-  const uint16_t covered = epoch + (worker.hasFenced || epoch == Stamp::lastEpoch);
-  std::atomic<uint16_t>& released = worker.launch.releasedEpochs(item.number);
-  if (released.load(std::memory_order_relaxed) < covered) released = covered;
+  worker.launch.releases.record(worker.group, worker.polledPlaces, Releases::placeOf(address),
+                                epoch + (worker.hasFenced || epoch == Stamp::lastEpoch));
 }
 
 } // namespace cruller::check

@@ -14,7 +14,9 @@ void trackWrite(Item& item, SharedObject& object, std::byte* address, uint64_t s
                 checked::Access access, const void* value);
 
 // An atomic access to this object, with which work-items may synchronise.
-void acquire(Item& item, const SharedObject& object, checked::Access access);
-void release(Item& item, const SharedObject& object, checked::Access access);
+void acquire(Item& item, const SharedObject& object, const std::byte* address,
+             checked::Access access);
+void release(Item& item, const SharedObject& object, const std::byte* address,
+             checked::Access access);
 
 } // namespace cruller::check

@@ -72,13 +72,15 @@ void Worker::forgetLocalAccesses() {
   epochs[1] = 0;
 }
 
-std::span<Item> Worker::beginGroup(uint64_t group) {
+std::span<Item> Worker::beginGroup(uint64_t number) {
   reportOpenReservations();
+  group = number;
   const abi::Launch& record = launch.record;
   items = {static_cast<uint32_t>(group * launch.numbersPerGroup),
            static_cast<uint32_t>(launch.numbersPerGroup)};
   epochs[0] = subEpochs[0] = subEpochs[1] = fences_ = 0;
   polled = Reach::None;
+  polledPlaces = 0;
   hasFenced = hasReleasedWithin = hasDiverged_ = false;
   first_ = {};
   if (!pointers.empty()) pointers.clear();
@@ -96,8 +98,8 @@ std::span<Item> Worker::beginGroup(uint64_t group) {
   item.worker = this;
   uint64_t origin[3];
   for (unsigned d = 0; d < 3; ++d) {
-    item.groupId[d] = group % record.groupCount[d];
-    group /= record.groupCount[d];
+    item.groupId[d] = number % record.groupCount[d];
+    number /= record.groupCount[d];
     const uint64_t start = item.groupId[d] * record.localSize[d];
     item.localSize[d] = std::min(record.localSize[d], record.globalSize[d] - start);
     origin[d] = record.globalOffset[d] + start;
@@ -133,12 +135,12 @@ void Worker::formSubGroups() {
 }
 
 void Worker::arrive(Item& item, uint32_t site, uint32_t fences) {
-  const Arrival arrival{&item, site, std::exchange(item.copies, 0)};
+  const Arrival arrival{&item, site, fences, std::exchange(item.copies, 0)};
   fences_ |= fences;
-  if (site == returned && item.owesWait) reportUnawaitedCopy(item);
+  if (site == returned && item.openEvents != 0) reportUnawaitedCopy(item);
   if (!first_.item)
     first_ = arrival;
-  else if ((site != first_.site || arrival.copies != first_.copies) &&
+  else if ((site != first_.site || fences != first_.fences || arrival.copies != first_.copies) &&
            !std::exchange(hasDiverged_, true))
     reportDivergence(first_, arrival);
 }

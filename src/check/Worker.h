@@ -11,6 +11,9 @@ class Worker;
 /// Whose releases an atomic read may have seen.
 enum class Reach : uint8_t { None, Group, Device };
 
+/// Events count from 1. Further copies share the last.
+inline constexpr uint64_t mostEvents = 64;
+
 struct Item : checked::Item {
   Worker* worker = nullptr;
   /// As in a Stamp.
@@ -25,7 +28,8 @@ struct Item : checked::Item {
   /// A hash of its async copies since the last barrier, and the site of the last one.
   uint64_t copies = 0;
   uint32_t copySite = 0;
-  bool owesWait = false;
+  /// A bit for each event of such a copy that it has not waited for.
+  uint64_t openEvents = 0;
 
   uint32_t lane = 0;
   /// The numbers of its sub-group.
@@ -74,7 +78,7 @@ public:
   virtual ~Worker();
 
   /// Lays out the group's work-items, and makes its local memory new.
-  std::span<Item> beginGroup(uint64_t group);
+  std::span<Item> beginGroup(uint64_t number);
   /// The work-item has come to a barrier, or has `returned`.
   void arrive(Item& item, uint32_t site, uint32_t fences);
   /// All have arrived.
@@ -104,6 +108,7 @@ public:
 
   Launch& launch;
   std::vector<SharedObject> objects;
+  uint64_t group = 0;
   ItemRange items;
   /// For global and for local memory.
   uint32_t epochs[2] = {};
@@ -114,6 +119,10 @@ public:
   Reach polled = Reach::None;
   /// An atomic write has followed a work-item's own fence, which can order two of this group.
   bool hasReleasedWithin = false;
+  /// The atomics in global memory whose values any work-item has used.
+  Releases::Places polledPlaces = 0;
+  /// Of the last async copy with each event.
+  uint32_t copySites[mostEvents] = {};
   /// Where pointers in memory came from. Null for one that came from two objects.
   std::unordered_map<const void*, checked::Object*> pointers;
   /// The group's open ones, by pipe and value: who made each, and at which site.
@@ -125,6 +134,7 @@ private:
   struct Arrival {
     const Item* item = nullptr;
     uint32_t site = 0;
+    uint32_t fences = 0;
     uint64_t copies = 0;
   };
   struct Tally {

@@ -34,9 +34,7 @@ void checkSubmission(const Command& command, std::span<Event* const> waitList) {
 void checkAccesses(const Command& command) {
   const cl_command_type type = command.type();
   // A launch has its CheckedArguments, which know the bytes that were really touched.
-  if (command.launchesKernel() || type == CL_COMMAND_MIGRATE_MEM_OBJECTS ||
-      type == CL_COMMAND_UNMAP_MEM_OBJECT)
-    return;
+  if (command.launchesKernel() || type == CL_COMMAND_MIGRATE_MEM_OBJECTS) return;
   for (const Command::Use& use : command.uses()) {
     // A native kernel's buffers only may be written.
     if (type != CL_COMMAND_NATIVE_KERNEL)

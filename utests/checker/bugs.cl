@@ -29,6 +29,15 @@ kernel void past_constant_argument(global int* out, constant int* in) {
 kernel void past_constant_table(global int* out) {
   out[G] = primes[G % 5]; // out-of-bounds
 }
+kernel void known_index_past_table(global int* out) {
+  int count = 4;
+  out[G] = primes[count]; // out-of-bounds
+}
+kernel void known_index_past_vector(global int* out, global int4* in) {
+  int4 v = in[0];
+  int count = 4;
+  out[G] = v[count]; // out-of-bounds
+}
 kernel void past_local_array(global int* out) {
   local int a[16], b[16];
   b[L] = 0;
@@ -144,6 +153,18 @@ kernel void misaligned_vector(global int* out) {
 kernel void misaligned_struct(global Tagged* out, global char* in) {
   if (G == 0) out[0] = *(global Tagged*)(in + 2); // misaligned
 }
+kernel void misaligned_in_padded_tile(global int* out) {
+  local float tile[16][5];
+  *(local float4*)tile[L] = 1; // misaligned
+}
+int share(int total, int parts) {
+  return total / parts; // division-by-zero
+}
+kernel void known_zero(global int* out) { out[G] = share(G, 0); }
+kernel void quotient_of_itself(global int* out, global int* in) {
+  int x = in[G];
+  out[G] = x / x; // division-by-zero
+}
 kernel void quotient(global int* out, global int* in) {
   out[G] = 100 / in[G]; // division-by-zero
 }
@@ -160,6 +181,14 @@ kernel void early_return(global int* out) {
 }
 kernel void uneven_loop(global int* out) {
   for (int i = L; i < 20; i += 16) barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+}
+kernel void uneven_flags(global int* out) {
+  barrier(L % 2 ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE); // barrier-divergence
+}
+kernel void one_of_two_awaited(global int* in, local int* scratch) {
+  async_work_group_copy(scratch, in, 8, 0); // async-copy-unawaited
+  event_t second = async_work_group_copy(scratch + 8, in, 8, 0);
+  wait_group_events(1, &second);
 }
 kernel void uneven_copy(global int* in, local int* scratch) {
   event_t done = async_work_group_copy(scratch, in, 16 - L % 2, 0); // async-copy-divergence
@@ -264,6 +293,11 @@ kernel void last_group_without_fence(global int* out, global int* in) {
   out[get_group_id(0)] = G;
   if (atomic_inc(in) == 3) out[4] = out[0]; // data-race
 }
+kernel void unrelated_atomics(global int* out, global int* in) {
+  if (L == 0) out[0] = atomic_inc(in); // data-race
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  atomic_inc(in + 1);
+}
 kernel void counter_cleared_without_barrier(global int* out) {
   local int count;
   if (L == 0) count = 0;
@@ -356,6 +390,18 @@ kernel void unset_flags(global int* out, global int* in) {
   uint flags;
   flags |= 1u << L;
   out[G] = flags & in[G]; // uninitialised
+}
+Tagged tagged(int value) {
+  Tagged t;
+  t.value = value;
+  return t;
+}
+kernel void unset_member_of_result(global int* out) {
+  out[G] = tagged(G).tag; // uninitialised
+}
+kernel void unset_expectation(global int* in) {
+  int expected;
+  atomic_cmpxchg(in, expected, 1); // uninitialised
 }
 kernel void unset_bitmap(global uchar* out) {
   uchar bits;

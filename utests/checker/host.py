@@ -6,6 +6,7 @@ import numpy as np
 import pyopencl as cl
 
 NAMES = ("bad_two_queues bad_out_of_order bad_transfer bad_mapped bad_released bad_kept_alive "
+         "bad_unmap unmapped_in_time "
          "by_event by_finish by_barrier by_user_event in_halves unmapped from_binary").split()
 SOURCE = "".join(f"kernel void {name}(global int* p) {{ p[get_global_id(0)] = 1; }}\n"
                  for name in NAMES)
@@ -47,6 +48,17 @@ view, _ = cl.enqueue_map_buffer(first, buffer, cl.map_flags.READ, 0, (64,), np.i
 run("bad_mapped", first, buffer)
 view.base.release(first)
 run("unmapped", first, buffer)
+
+buffer = fresh()
+view, _ = cl.enqueue_map_buffer(first, buffer, cl.map_flags.WRITE, 0, (64,), np.int32)
+view.base.release(first)
+run("bad_unmap", second, buffer)
+
+buffer, gate = fresh(), cl.UserEvent(context)
+view, _ = cl.enqueue_map_buffer(first, buffer, cl.map_flags.WRITE, 0, (64,), np.int32)
+run("unmapped_in_time", second, buffer, after=[gate])
+view.base.release(first).wait()
+gate.set_status(cl.command_execution_status.COMPLETE)
 
 buffer = fresh()
 stale = cl.Kernel(program, "bad_released")

@@ -123,7 +123,8 @@ def test_host_findings(host):
                      ("released-buffer", "bad_kept_alive"), ("released-buffer", "bad_released"),
                      ("unordered-commands", "bad_out_of_order"),
                      ("unordered-commands", "bad_transfer"),
-                     ("unordered-commands", "bad_two_queues")]
+                     ("unordered-commands", "bad_two_queues"),
+                     ("unordered-commands", "bad_unmap")]
 
 
 def test_shared_virtual_memory_and_atomic_scopes(check):

@@ -229,6 +229,12 @@ kernel void async_copies(global int* out, global int* in, local int* scratch) {
   wait_group_events(1, &done);
   out[G] = scratch[15 - L];
 }
+kernel void joined_and_listed_events(global int* out, global int* in, local int* scratch) {
+  event_t done[2] = {0};
+  for (int i = 0; i < 4; ++i) done[i / 2] = async_work_group_copy(scratch + 4 * i, in, 4, done[i / 2]);
+  wait_group_events(2, done);
+  out[G] = scratch[L];
+}
 kernel void double_buffered(global int* out, global int* in) {
   local int tiles[2][16];
   int sum = 0;
@@ -265,6 +271,15 @@ kernel void last_group_after_barrier(global int* out, global int* in) {
   if (L == 0) is_last = atomic_inc(in) == 3;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (is_last) in[L + 1] = out[L] + out[L + 16] + out[L + 32];
+}
+kernel void word_passed_along(global int* out, global int* in) {
+  if (L != 0) return;
+  size_t group = get_group_id(0);
+  if (group == 0) out[0] = 7;
+  else while (atomic_or(in + group - 1, 0) >= 0);
+  if (group == 3) out[1] = out[0];
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  atomic_xchg(in + group, -1);
 }
 kernel void prints(global int* in) {
   if (G == 3) printf("%s %d\n", "three is", in[G]);
