@@ -1,6 +1,8 @@
 // What the CPU's vectorised code assumes, put to the test where the assumption is false.
 #include "Fixture.h"
 
+#include <sys/mman.h>
+
 namespace cruller::test {
 namespace {
 
@@ -55,6 +57,27 @@ TEST_F(Vectorised, FollowsAnIndexThatWrapsInsideAHugeBuffer) {
   CHECK_CL(
       clEnqueueReadBuffer(queue, ring, CL_TRUE, 0x90000001, 255, &found[1], 0, nullptr, nullptr));
   EXPECT_EQ(found, expected);
+}
+
+TEST_F(Vectorised, ReadsNoPageForInactiveLanes) {
+  const size_t page = 4096;
+  auto* pages =
+      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(pages + page, page, PROT_READ | PROT_WRITE), 0);
+  std::fill_n(pages + page, page, 7);
+  cl_mem bytes = makeBuffer(page, CL_MEM_USE_HOST_PTR, pages + page);
+  const size_t margin = 99;
+  Ints expected(page + 2 * margin);
+  std::fill_n(&expected[margin], page, 7);
+  cl_mem wanted = upload(expected), out = makeBuffer(expected.size() * sizeof(cl_int));
+  launch(makeKernel(R"(
+      kernel void k(global const char* bytes, global const int* wanted, global int* out, int from) {
+        int i = get_global_id(0);
+        out[i] = wanted[i] ? bytes[i - from] : 0;
+      })",
+                    bytes, wanted, out, cl_int{margin}),
+         {expected.size()});
+  EXPECT_EQ(read(out), expected);
 }
 
 TEST_F(Vectorised, FillsAnOutputLargerThanTheCacheAtAnyAlignment) {

@@ -163,8 +163,8 @@ private:
       limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
     else if (usualSize)
       limits = limitsFor(*usualSize);
-    else // Groups are mostly 16 by 16, or a multiple of 64 long.
-      limits = {hasRows ? 16 : 4 * unit.lanes, hasRows ? 4u : 1u};
+    else
+      limits = likelyLimits(order, hasRows);
     if (const unsigned width = plan.storage.subGroupSize) {
       // Groups that are made for sub-groups are often one row high. Narrow ones need rows most.
       bool takesRows =
@@ -172,6 +172,15 @@ private:
           (usualSize || width < binary::subGroupSizes(binary::Architecture::X86_64).usual);
       limits = {width, takesRows ? limits.rows : 1, true};
     }
+  }
+
+  /// Groups are mostly 16 by 16, or a multiple of 64 long, unless their arrays have less room.
+  vectorizer::TileLimits likelyLimits(const vectorizer::BlockOrder& order, bool hasRows) const {
+    constexpr unsigned shortestSide = 4;
+    const unsigned usual = hasRows ? 16 : 4 * unit.lanes;
+    const uint64_t room = vectorizer::likelyLargestSize(order, plan.orientation().lanes);
+    return {room >= shortestSide && room < usual ? unsigned(bit_floor(room)) : usual,
+            hasRows ? shortestSide : 1};
   }
 
   /// Tiles that divide the group, but no narrower than a vector that it nearly fills.

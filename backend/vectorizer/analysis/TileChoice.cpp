@@ -3,6 +3,7 @@
 #include "vectorizer/analysis/CostModel.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
 
@@ -22,6 +23,27 @@ double accessCost(const BlockOrder& order, unsigned dimension) {
   return cost;
 }
 
+/// How many steps of the local id fit before the store reaches what another index leads to.
+std::optional<uint64_t> roomFor(StoreInst& store, unsigned dimension) {
+  using namespace PatternMatch;
+  LinearAddress address(store.getPointerOperand(), store.getDataLayout(), true);
+  uint64_t step = 0;
+  SmallVector<uint64_t> extents;
+  for (auto [term, scale] : address.terms) {
+    Value* id;
+    if (auto* array = dyn_cast<GlobalVariable>(term.first))
+      extents.push_back(store.getDataLayout().getTypeAllocSize(array->getValueType()));
+    else if (match(term.first, m_TruncOrSelf(m_Value(id))) &&
+             passes::primitiveOf(id) == Primitive::LocalId && passes::dimensionOf(id) == dimension)
+      step += scale;
+    else
+      extents.push_back(scale);
+  }
+  erase_if(extents, [&](uint64_t extent) { return extent <= step; });
+  if (step == 0 || extents.empty()) return std::nullopt;
+  return *min_element(extents) / step;
+}
+
 } // namespace
 
 std::array<bool, 3> dimensionsUsed(const Function& function, std::optional<Primitive> id) {
@@ -39,6 +61,17 @@ bool addressesVaryAlong(const BlockOrder& order, unsigned dimension) {
     const Value* address = getLoadStorePointerOperand(&each);
     return address && !shapes.isUniform(address);
   });
+}
+
+uint64_t likelyLargestSize(const BlockOrder& order, unsigned dimension) {
+  Shapes shapes(order, Axis::group());
+  uint64_t largest = UINT64_MAX;
+  for (BasicBlock* block : order.blocks())
+    for (Instruction& instruction : *block)
+      if (auto* store = dyn_cast<StoreInst>(&instruction);
+          store && store->getPointerAddressSpace() == passes::Local && !shapes.isPartial(block))
+        largest = std::min(largest, roomFor(*store, dimension).value_or(UINT64_MAX));
+  return largest;
 }
 
 Orientation chooseOrientation(const BlockOrder& order, std::array<bool, 3> candidates) {

@@ -14,6 +14,10 @@ std::array<bool, 3> dimensionsUsed(const llvm::Function& function,
 /// False for a dimension whose id only tells the first work-item from the rest, as in a broadcast.
 bool addressesVaryAlong(const BlockOrder& order, unsigned dimension);
 
+/// A bound on a group's size in this dimension, as the rows of the local arrays that all work-items
+/// fill suggest. It may be wrong.
+uint64_t likelyLargestSize(const BlockOrder& order, unsigned dimension);
+
 /// Puts lanes along that of the candidates in which most accesses are contiguous.
 Orientation chooseOrientation(const BlockOrder& order, std::array<bool, 3> candidates);
 

@@ -14,7 +14,7 @@ using namespace llvm::PatternMatch;
 namespace cruller::vectorizer {
 namespace {
 
-constexpr unsigned cacheLine = 64;
+constexpr unsigned cacheLine = 64, pageSize = 4096;
 
 /// In bytes. The hardware follows shorter ones by itself.
 constexpr int64_t farStep = 512;
@@ -51,7 +51,7 @@ public:
 
     if (pattern == AccessPattern::Contiguous)
       return b.choose(
-          b.allActive(part),
+          cannotFault(),
           [&] { return inLaneOrder(loadRun(runStart(), b.wideType(type), nullptr)); },
           [&] { return loadActiveLanes(); });
     // AVX2's gather is short and has little latency, but a loop gets through more with loads.
@@ -230,6 +230,12 @@ private:
   // A *run* is the contiguous memory of a part's lanes, in the order of addresses.
 
   Value* runStart() { return stridedAddress(*stride < 0 ? lanes - 1 : 0); }
+  /// Whether it lies in one page with an active lane's part of it.
+  Value* cannotFault() {
+    Value* inPage = b.CreateAnd(b.CreatePtrToInt(runStart(), b.getInt32Ty()), pageSize - 1);
+    Value* fits = b.CreateICmpULE(inPage, b.getInt32(pageSize - lanes * elements * elementSize));
+    return b.CreateAnd(fits, b.CreateIsNotNull(b.bitsOf(b.mask(part))));
+  }
   Value* runMask() { return b.isMasked() ? inLaneOrder(b.mask(part)) : nullptr; }
 
   /// Its own inverse.

@@ -1,5 +1,5 @@
 // Widens a load or a store in the cheapest way that its address's shape allows.
-// Inactive lanes never touch memory.
+// Inactive lanes never write, and never fault.
 #pragma once
 
 #include "vectorizer/widen/TileBuilder.h"
