@@ -26,6 +26,7 @@ cruller_component(
   widen/Arithmetic.cpp
   widen/Calls.cpp
   widen/Claim.cpp
+  widen/Columns.cpp
   widen/Meetings.cpp
   widen/LongIntegers.cpp
   widen/Memory.cpp

@@ -24,6 +24,8 @@ struct Tile {
 
   unsigned width() const { return lanes * chunks; }
   unsigned size() const { return width() * rows; }
+  /// Whether it consists of squares with this side, which may be 0.
+  bool transposes(unsigned side) const { return side != 0 && rows >= side && lanes >= side; }
 };
 
 inline constexpr unsigned maxLanes = 32;

@@ -30,7 +30,8 @@ std::string describePerItem(const Instruction& instruction) {
   return !call ? "atomic" : call->hasFnAttr(scalarLoopAttribute) ? "loop" : "call";
 }
 
-std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes) {
+std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes,
+                                   const Shapes& rowShapes, Tile tile) {
   MapVector<std::string, unsigned, std::map<std::string, unsigned>> counts;
   for (const BasicBlock* block : order.blocks()) {
     for (const Instruction& instruction : *block) {
@@ -38,7 +39,8 @@ std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes
       if (actsPerItem(instruction) || (call && call->hasFnAttr(scalarLoopAttribute)))
         ++counts[placeOf(instruction) + describePerItem(instruction) + " in each lane"];
       else if (isa<LoadInst, StoreInst>(instruction) &&
-               patternOf(instruction, shapes) == AccessPattern::Scattered)
+               patternOf(instruction, shapes) == AccessPattern::Scattered &&
+               !tile.transposes(rowsPerBlock(instruction, shapes, rowShapes)))
         ++counts[placeOf(instruction) + (isa<LoadInst>(instruction) ? "gather" : "scatter")];
     }
   }
@@ -122,8 +124,9 @@ Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partia
   BufferLimits bufferLimits = mergeAccesses(order, Shapes(order, axis), aliases, !partial);
 
   Shapes shapes(order, axis);
-  Vectorized result{.tile = chooseTile(order, orientation, unit, limits),
-                    .remarks = remarksOn(order, shapes)};
+  Vectorized result{.tile = chooseTile(order, orientation, unit, limits)};
+  result.remarks =
+      remarksOn(order, shapes, Shapes(order, Axis::rows(orientation.rows)), result.tile);
   bool hasLoops = !order.loops().empty();
   linearize(order, shapes, partial);
   optimizer.run(function, "instsimplify,dce");

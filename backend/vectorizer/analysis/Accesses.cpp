@@ -84,6 +84,18 @@ AccessPattern patternOf(const Instruction& access, const Shapes& shapes) {
   return spaced ? AccessPattern::Spaced : AccessPattern::Scattered;
 }
 
+unsigned rowsPerBlock(const Instruction& access, const Shapes& alongLanes,
+                      const Shapes& alongRows) {
+  const uint64_t bits = getLoadStoreType(&access)->getPrimitiveSizeInBits();
+  const bool fits = (bits == 32 || bits == 64) && !getLoadStoreType(&access)->isVectorTy() &&
+                    !access.isVolatile() && !alongLanes.isPartial(access.getParent());
+  return fits && patternOf(access, alongLanes) == AccessPattern::Scattered &&
+                 trustedStride(alongRows.of(getLoadStorePointerOperand(&access))) ==
+                     int64_t(bits / 8)
+             ? 128 / bits
+             : 0;
+}
+
 std::optional<IndexedAddress> asIndexed(const Value* address, const Shapes& shapes) {
   std::optional<IndexedAddress> found;
   while (!shapes.isUniform(address)) {

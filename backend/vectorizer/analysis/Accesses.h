@@ -16,6 +16,11 @@ enum class AccessPattern {
 
 AccessPattern patternOf(const llvm::Instruction& access, const Shapes& shapes);
 
+/// Where lanes are scattered but each row's element follows that of the row before: how many rows
+/// fill 16 bytes. Otherwise 0.
+unsigned rowsPerBlock(const llvm::Instruction& access, const Shapes& alongLanes,
+                      const Shapes& alongRows);
+
 /// An address of which only one index differs between lanes.
 struct IndexedAddress {
   llvm::Value* index;

@@ -123,7 +123,8 @@ CostModel::Operation CostModel::describe(const Instruction& instruction) const {
   if (actsPerItem(instruction)) return {Operation::EachLane, 5, bits, true};
   if (isa<LoadInst, StoreInst>(instruction)) {
     AccessPattern pattern = patternOf(instruction, shapes);
-    if (pattern == AccessPattern::Scattered) return {Operation::EachLane, 2, bits, perRow};
+    if (pattern == AccessPattern::Scattered)
+      return {Operation::EachLane, 2, bits, perRow, rowsPerBlock(instruction, shapes, rowShapes)};
     if (pattern == AccessPattern::Uniform) return {Operation::Scalar, 2, bits, perRow};
     return {Operation::Vector, costOf(pattern), std::max(bits, 8u), perRow};
   }
@@ -170,6 +171,7 @@ CostModel::Counts CostModel::count(const Span& span, Tile tile) const {
   Counts counts;
   for (const Operation& operation : span.operations) {
     double cost = operation.cost * (operation.perRow ? tile.rows : 1);
+    if (tile.transposes(operation.rowsPerBlock)) cost *= 1.5 / operation.rowsPerBlock;
     if (operation.kind == Operation::Scalar)
       counts.scalar += cost * (operation.perRow && tile.rows > 1 ? 1.3 : 1); // They spill.
     else if (operation.kind == Operation::Vector)

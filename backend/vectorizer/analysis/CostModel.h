@@ -39,6 +39,7 @@ private:
     /// Of one lane, in the widest value involved.
     unsigned bits;
     bool perRow;
+    unsigned rowsPerBlock = 0;
   };
 
   /// A value comes into registers, or leaves them.

@@ -5,6 +5,7 @@
 #include "vectorizer/widen/Arithmetic.h"
 #include "vectorizer/widen/Calls.h"
 #include "vectorizer/widen/Claim.h"
+#include "vectorizer/widen/Columns.h"
 #include "vectorizer/widen/Meetings.h"
 #include "vectorizer/widen/Memory.h"
 
@@ -68,6 +69,7 @@ private:
     if (auto* phi = dyn_cast<PHINode>(&instruction)) return declare(*phi);
     if (instruction.isTerminator()) return widenTerminator(instruction);
     if (actsPerItem(instruction)) return widenPerItem(instruction);
+    if (isa<LoadInst, StoreInst>(instruction) && widenByColumns(instruction)) return;
     if (auto* store = dyn_cast<StoreInst>(&instruction)) {
       noteAddress(*store);
       return widenStore(b, *store);
@@ -88,6 +90,15 @@ private:
       if (!wide) wide = widenArithmetic(b, instruction, part);
       b.setVector(&instruction, part, wide ? wide : laneByLane(instruction, part));
     }
+  }
+
+  bool widenByColumns(Instruction& access) {
+    const unsigned rows = rowsPerBlock(access, shapes, rowShapes);
+    if (b.isMasked() || !b.tile.transposes(rows)) return false;
+    noteAddress(access);
+    result.bufferLimits.rely(access, rowShapes.of(getLoadStorePointerOperand(&access)).bits());
+    widenColumns(b, access, rows);
+    return true;
   }
 
   /// For a call, and for an element of what it returns.

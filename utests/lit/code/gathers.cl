@@ -26,7 +26,6 @@ kernel void lists(global const int* lengths, global const int* links, global con
 // A search is not unrolled into gathers for all of its steps.
 // CHECK-LABEL: @__cruller_fast_search(
 // CHECK-NOT: @llvm.masked.gather
-// CHECK: ret void
 kernel void search(global const int* nodes, global const int* keys, global int* out) {
   int x = get_global_id(0), node = nodes[x], i = 0;
   while (i < 15 && keys[16 * node + i] < x) i++;

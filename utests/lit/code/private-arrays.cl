@@ -4,7 +4,6 @@
 // CHECK-LABEL: @__cruller_fast_rows(
 // CHECK-NOT: @llvm.masked.scatter
 // CHECK-NOT: @llvm.masked.gather
-// CHECK: ret void
 kernel void rows(global const int* lengths, global int* out, int rounds) {
   int row[200], length = 1 + (lengths[get_global_id(0)] & 127);
   for (int j = 0; j < length; j++) row[j] = j;

@@ -5,7 +5,6 @@
 // CHECK-NOT: store <8 x float>
 // CHECK: store <4 x float>
 // CHECK-NOT: store <8 x float>
-// CHECK: ret void
 kernel void transpose(global const float* in, global float* out, int n) {
   local float tile[4][5];
   int x = get_local_id(0), y = get_local_id(1);
