@@ -1,6 +1,7 @@
 cruller_component(
   frontend LLVM Blocks.cpp ClangArguments.cpp ClangFaults.cpp DebugFileNames.cpp Frontend.cpp
-  KernelMetadata.cpp KernelStubs.cpp Lifetime.cpp SourceFiles.cpp Spirv.cpp WholeProgram.cpp
+  KernelMetadata.cpp KernelStubs.cpp Lifetime.cpp OwnOverloads.cpp SourceFiles.cpp Spirv.cpp
+  WholeProgram.cpp
   USES cruller_binary cruller_passes)
 
 # Compiled in, so that the compiler needs no file of Clang's at run time.

@@ -5,6 +5,7 @@
 #include "frontend/ClangFaults.h"
 #include "frontend/KernelMetadata.h"
 #include "frontend/KernelStubs.h"
+#include "frontend/OwnOverloads.h"
 #include "frontend/SourceFiles.h"
 #include "passes/Kernels.h"
 
@@ -69,6 +70,7 @@ private:
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     if (!compiler.getLangOpts().CPlusPlus)
       consumers.push_back(std::make_unique<KeepInlineFunctions>());
+    consumers.push_back(createOverloadMerger());
     consumers.push_back(createSyntaxMender());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
