@@ -60,6 +60,26 @@ void widenRelaxedAtomics(Function& function) {
       call->setArgOperand(scope, ConstantInt::get(function.getArg(scope)->getType(), device));
 }
 
+/// Clang's SPIR-V back end gives the stride of async_work_group_copy 32 bits, and so names an
+/// overload that does not exist.
+void widenStrides(Function& function) {
+  constexpr unsigned stride = 3;
+  StringRef name = function.getName();
+  if (!function.isDeclaration() || !name.contains("async_work_group_strided_copy") ||
+      !name.consume_back("j9ocl_event"))
+    return;
+  SmallVector<Type*> types(function.getFunctionType()->params());
+  types[stride] = Type::getInt64Ty(function.getContext());
+  const FunctionCallee wide = function.getParent()->getOrInsertFunction(
+      (name + "m9ocl_event").str(), FunctionType::get(function.getReturnType(), types, false));
+  for (User* user : make_early_inc_range(function.users()))
+    if (auto* call = dyn_cast<CallInst>(user)) {
+      call->setArgOperand(stride,
+                          IRBuilder<>(call).CreateZExt(call->getArgOperand(stride), types[stride]));
+      call->setCalledFunction(wide);
+    }
+}
+
 /// The translator has no built-in for OpSDot and its kin, and names them as SPIR-V does:
 /// __spirv_SUDotAccSatKHR. `signs` is the part before "Dot".
 Value* dotProduct(CallInst& call, StringRef signs, bool accumulates) {
@@ -100,6 +120,7 @@ void adoptSpirv(Module& module, const binary::BuildOptions& options) {
 
   for (Function& function : module) {
     widenRelaxedAtomics(function);
+    widenStrides(function);
     lowerDotProducts(function);
     useOneConvention(function);
     markConvergent(function);

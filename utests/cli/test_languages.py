@@ -9,9 +9,9 @@ import pytest
 KERNELS = Path(__file__).resolve().parents[2] / "kernels"
 
 
-def spirv(cruller, name):
-    subprocess.run(["clang-22", "--target=spirv64", "-O2", "-c", KERNELS / f"{name}.cl",
-                    "-o", cruller.folder / "k.spv"], check=True)
+def spirv(cruller, source):
+    subprocess.run(["clang-22", "--target=spirv64", "-O2", "-c", source, "-o", "k.spv"],
+                   cwd=cruller.folder, check=True)
     return "k.spv"
 
 
@@ -22,14 +22,26 @@ def test_clangs_spirv_is_vectorised_and_has_the_same_arguments(cruller, name):
         [only] = json.loads(cruller("inspect", "k.bin", "--json"))["kernels"]
         assert only["versions"][0]["vectorised"]
         return only["name"], [(each["kind"], each["offset"]) for each in only["arguments"]]
-    assert kernel(spirv(cruller, name)) == kernel(KERNELS / f"{name}.cl")
+    source = KERNELS / f"{name}.cl"
+    assert kernel(spirv(cruller, source)) == kernel(source)
 
 
 def test_spirv_is_cached_and_builds_for_a_gpu(cruller):
-    build = ["build", spirv(cruller, "image_rotate"), "-o", "k.bin", "--target", "sm_90"]
+    module = spirv(cruller, KERNELS / "image_rotate.cl")
+    build = ["build", module, "-o", "k.bin", "--target", "sm_90"]
     assert "started the compiler" in cruller(*build, CRULLER_LOG_LEVEL="info")
     assert "started the compiler" not in cruller(*build, CRULLER_LOG_LEVEL="info")
     assert "llvm-spirv" in cruller(*build, status=1, CRULLER_SPIRV_TRANSLATOR="off")
+
+
+def test_clangs_spirv_may_copy_asynchronously(cruller):
+    source = cruller.write("k.cl", """
+        kernel void k(global float* from, local float* to) {
+          event_t done = async_work_group_copy(to, from, 16, 0);
+          wait_group_events(1, &done);
+        }""")
+    cruller("build", spirv(cruller, source), "-o", "k.bin")
+    assert "kernel k" in cruller("inspect", "k.bin")
 
 
 def test_inspect_shows_blocks(cruller):
