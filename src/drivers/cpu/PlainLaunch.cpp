@@ -4,7 +4,6 @@
 #include "support/Error.h"
 #include "support/Thread.h"
 
-#include <unistd.h>
 #include <xmmintrin.h>
 
 #include <algorithm>
@@ -18,43 +17,50 @@ namespace {
 /// The one thread on which work-items run, so that it is the same in the debugger at every stop.
 class KernelThread {
 public:
-  /// Returns when the job is done, and throws what it threw.
-  static void run(std::packaged_task<void()> job) {
-    static std::mutex turn;
+  static KernelThread& get() {
     // Never destroyed: the process may exit while a kernel runs.
-    static KernelThread* thread = nullptr;
-    std::scoped_lock lock(turn);
-    if (!thread || thread->process_ != getpid()) thread = new KernelThread;
+    static KernelThread* const instance = [] {
+      // The child of a fork has neither the thread nor those that hold the locks.
+      pthread_atfork(nullptr, nullptr, [] { std::construct_at(&get()); });
+      return new KernelThread;
+    }();
+    return *instance;
+  }
+
+  /// Returns when the job is done, and throws what it threw.
+  void run(std::packaged_task<void()> job) {
+    const std::scoped_lock turn(turn_);
     std::future<void> done = job.get_future();
-    thread->hand(std::move(job));
+    hand(std::move(job));
     done.get();
   }
 
 private:
-  KernelThread() {
-    auto serve = [this] {
-      for (;;) take()();
-    };
-    require(startThread("cruller-kernel", serve), CL_OUT_OF_RESOURCES,
-            "cannot start the thread on which kernels are debugged");
-  }
-
   void hand(std::packaged_task<void()> job) {
-    std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(mutex_);
+    isServing_ = isServing_ || startThread("cruller-kernel", [this] { serve(); });
+    require(isServing_, CL_OUT_OF_RESOURCES,
+            "cannot start the thread on which kernels are debugged");
     job_ = std::move(job);
     ready_.notify_one();
   }
 
-  std::packaged_task<void()> take() {
+  void serve() {
     std::unique_lock lock(mutex_);
-    ready_.wait(lock, [&] { return job_.valid(); });
-    return std::exchange(job_, {});
+    while (ready_.wait_for(lock, longestIdleness, [&] { return job_.valid(); })) {
+      std::packaged_task<void()> job = std::exchange(job_, {});
+      lock.unlock();
+      job();
+      lock.lock();
+    }
+    isServing_ = false;
   }
 
-  pid_t process_ = getpid();
+  std::mutex turn_;
   std::mutex mutex_;
   std::condition_variable ready_;
   std::packaged_task<void()> job_;
+  bool isServing_ = false;
 };
 
 /// The first group from `from` on that holds a work-item of the spot. Past the last if none does.
@@ -121,7 +127,7 @@ void runPlain(const abi::PlainKernel& kernel, const abi::Launch& launch, size_t 
       runFast(group, first - group);
       group = first;
     } else {
-      KernelThread::run(std::packaged_task<void()>(runGroupsInFocus));
+      KernelThread::get().run(std::packaged_task<void()>(runGroupsInFocus));
     }
   }
 }
