@@ -69,6 +69,12 @@ def test_endless_builds_fail_with_their_limit(cruller):
     assert "/dev/zero" in cruller("build", "zero.cl", "--explain", status=1)
 
 
+def test_a_small_stack_limit_does_not_bind_the_compiler(cruller):
+    terms = "+".join(f"out[{i}]" for i in range(900))
+    cruller.write("k.cl", f"kernel void k(global int* out) {{ *out = {terms}; }}")
+    assert cruller.compiles(before=["prlimit", f"--stack={256 << 10}"])
+
+
 def test_ten_times_the_kernel_takes_about_ten_times_the_memory_and_code(cruller):
     def cost(steps):
         body = "".join(f"""x = rotate(x, 5u) * {2 * i + 3};

@@ -11,6 +11,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Timer.h>
 
+#include <future>
 #include <unistd.h>
 
 using namespace llvm;
@@ -66,7 +67,9 @@ int serveRequest() {
   compiler::limitResources(maxSeconds, maxMebibytes);
   auto request = binary::decode<binary::CompileRequest>(readInput());
   if (!request) fail("the request is malformed");
-  writeOutput("-", binary::encode(compiler::compile(*request, threads)));
+  // On a thread, whose stack the application's hard limit does not bind.
+  auto result = std::async([&] { return compiler::compile(*request, threads); });
+  writeOutput("-", binary::encode(result.get()));
   // Destructors would only make the application wait.
   _exit(EXIT_SUCCESS);
 }
