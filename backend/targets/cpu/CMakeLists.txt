@@ -22,6 +22,7 @@ cruller_component(
   fast/Storage.cpp
   fast/StreamingStores.cpp
   fast/SubGroupCode.cpp
+  fast/TilePlan.cpp
   plain/DebugInfo.cpp
   plain/DebuggerConvention.cpp
   plain/PlainPrimitives.cpp

@@ -1,6 +1,5 @@
 #include "targets/cpu/FastForm.h"
 
-#include "binary/SubGroups.h"
 #include "passes/Inline.h"
 #include "passes/Kernels.h"
 #include "passes/Primitives.h"
@@ -16,6 +15,7 @@
 #include "targets/cpu/fast/PrivateMemory.h"
 #include "targets/cpu/fast/StreamingStores.h"
 #include "targets/cpu/fast/SubGroupCode.h"
+#include "targets/cpu/fast/TilePlan.h"
 #include "vectorizer/transform/Prepare.h"
 #include "vectorizer/transform/SplitInductions.h"
 #include "vectorizer/transform/WidenMasks.h"
@@ -116,7 +116,8 @@ private:
     vectorizer::Shapes shapes(order, vectorizer::Axis::group());
     bool scalarizes = vectorizer::prefersScalarElements(order, shapes);
     vectorizer::splitInductions(order, shapes);
-    planTiles(order);
+    version.ignoresGroups = !plan.storage.spansGroup && !passes::seesGroups(function, kernel);
+    limits = planTiles(order, plan, version.ignoresGroups, unit);
 
     lowerPrivateMemory(function, plan.storage);
     kernel.privateMemorySize = plan.storage.bytesPerItem();
@@ -131,66 +132,6 @@ private:
       optimizer.run(function, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
       vectorizer::prepare(function, optimizer);
     }
-  }
-
-  void planTiles(const vectorizer::BlockOrder& order) {
-    version.ignoresGroups = !plan.storage.spansGroup && !passes::seesGroups(function, kernel);
-    // With non-uniform groups, that is the size of all but the last.
-    const auto usualSize = version.ignoresGroups ? std::nullopt : kernel.requiredLocalSize;
-    if (kernel.uniformGroups) plan.localSize = usualSize;
-
-    // Lanes can only run along a dimension in which groups are long. A kernel that reads its local
-    // id in the second most likely has square ones.
-    std::array<bool, 3> isLong{true, true, true};
-    bool isOneRow = false;
-    if (plan.storage.subGroupSize != 0)
-      isLong = {true, false, false};
-    else if (usualSize)
-      for (auto [fits, size] : zip(isLong, *usualSize))
-        fits = size >= std::min<uint64_t>(unit.lanes, *max_element(*usualSize));
-    else if (!version.ignoresGroups) {
-      const bool readsRow = vectorizer::dimensionsUsed(function, Primitive::LocalId)[1];
-      isOneRow = readsRow && !vectorizer::addressesVaryAlong(order, 1);
-      isLong = {true, readsRow && !isOneRow, false};
-    }
-    plan.storage.orientation = vectorizer::chooseOrientation(order, isLong);
-
-    std::array<bool, 3> used = vectorizer::dimensionsUsed(function);
-    bool hasRows = used[plan.orientation().rows];
-    plan.isOneDimensional = !hasRows && !used[plan.orientation().remaining()];
-    hasRows &= !isOneRow;
-    if (version.ignoresGroups)
-      limits = {hasRows ? 4 * unit.lanes : vectorizer::maxTileWidth, hasRows ? 8u : 1u};
-    else if (usualSize)
-      limits = limitsFor(*usualSize);
-    else
-      limits = likelyLimits(order, hasRows);
-    if (const unsigned width = plan.storage.subGroupSize) {
-      // Groups that are made for sub-groups are often one row high. Narrow ones need rows most.
-      bool takesRows =
-          hasRows &&
-          (usualSize || width < binary::subGroupSizes(binary::Architecture::X86_64).usual);
-      limits = {width, takesRows ? limits.rows : 1, true};
-    }
-  }
-
-  /// Groups are mostly 16 by 16, or a multiple of 64 long, unless their arrays have less room.
-  vectorizer::TileLimits likelyLimits(const vectorizer::BlockOrder& order, bool hasRows) const {
-    constexpr unsigned shortestSide = 4;
-    const unsigned usual = hasRows ? 16 : 4 * unit.lanes;
-    const uint64_t room = vectorizer::likelyLargestSize(order, plan.orientation().lanes);
-    return {room >= shortestSide && room < usual ? unsigned(bit_floor(room)) : usual,
-            hasRows ? shortestSide : 1};
-  }
-
-  /// Tiles that divide the group, but no narrower than a vector that it nearly fills.
-  vectorizer::TileLimits limitsFor(const binary::Size3& size) const {
-    auto dividing = [](uint64_t side, unsigned most) {
-      return std::min<unsigned>(side & -side, most);
-    };
-    unsigned oneVector = std::min<uint64_t>(unit.lanes, bit_ceil(size[plan.orientation().lanes]));
-    return {std::max(dividing(size[plan.orientation().lanes], vectorizer::maxTileWidth), oneVector),
-            dividing(size[plan.orientation().rows], 8)};
   }
 
   void describe() {
