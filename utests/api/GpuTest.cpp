@@ -135,6 +135,29 @@ TEST_P(Streams, SeeOneBufferThroughTwoArguments) {
   EXPECT_EQ(read(buffer), Ints{1034});
 }
 
+TEST_P(Streams, SeeWritesThroughAnArgumentThatIsConst) {
+  cl_mem buffer = upload(Ints{1});
+  launch(makeKernel(R"(
+    kernel void k(global const int* out, global const int* in, int rounds) {
+      for (int i = 0; i < rounds; ++i) *(global int*)out += *in;
+    })",
+                    buffer, buffer, 10),
+         {1});
+  EXPECT_EQ(read(buffer), Ints{1024});
+}
+
+TEST_P(Streams, ReadAndWriteSeparatePartsOfOneBuffer) {
+  cl_mem buffer = upload(Ints{1, 2, 0, 0});
+  launch(makeKernel(R"(
+    kernel void k(global int* out, global const int* restrict a, global const int* restrict b) {
+      size_t i = get_global_id(0);
+      out[2 + i] = 10 * a[i] + b[1 - i];
+    })",
+                    buffer, buffer, buffer),
+         {2});
+  EXPECT_EQ(read(buffer), (Ints{1, 2, 12, 21}));
+}
+
 TEST_P(Streams, PassGlobalMemoryAcrossABarrier) {
   cl_mem buffer = upload(iota(128));
   launch(makeKernel(R"(

@@ -81,6 +81,15 @@ bool followsForeignPointer(Instruction& instruction) {
   });
 }
 
+/// The driver lets buffers overlap on the strength of `const`.
+bool mayWriteThroughConst(Function& kernel, const binary::KernelInfo& info) {
+  return any_of(kernel.args(), [&](Argument& argument) {
+    const binary::ArgumentInfo& described = info.arguments[argument.getArgNo()];
+    return described.kind == binary::ArgumentKind::Global && described.isConst &&
+           !isOnlyRead(argument);
+  });
+}
+
 } // namespace
 
 bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool mayAssume) {
@@ -92,10 +101,10 @@ bool describeAliasing(Function& kernel, const binary::KernelInfo& info, bool may
 
   const bool synchronises = any_of(instructions(kernel), maySynchronise);
   const bool othersMayWrite = any_of(instructions(kernel), acquiresFromDevice);
-  const bool assumesDistinct =
-      mayAssume && none_of(passes::reachableFrom(kernel), [](Function* function) {
-        return any_of(instructions(*function), followsForeignPointer);
-      });
+  const bool assumesDistinct = mayAssume && !mayWriteThroughConst(kernel, info) &&
+                               none_of(passes::reachableFrom(kernel), [](Function* function) {
+                                 return any_of(instructions(*function), followsForeignPointer);
+                               });
   bool hasBuffers = false;
   for (auto [argument, described] : zip_equal(kernel.args(), info.arguments)) {
     using enum binary::ArgumentKind;

@@ -22,17 +22,24 @@ ImageView& imageOf(const binary::ArgumentInfo& argument, const drivers::Launch& 
 }
 
 bool areDistinctAndAligned(const binary::KernelInfo& kernel, const drivers::Launch& launch) {
-  boost::container::small_vector<abi::MemoryArgument, 16> earlier;
+  struct Extent {
+    uint64_t start, end;
+    bool isConst;
+  };
+  boost::container::small_vector<Extent, 16> earlier;
   for (const binary::ArgumentInfo& argument : kernel.arguments) {
     if (argument.kind != ArgumentKind::Global && argument.kind != ArgumentKind::Constant) continue;
     const auto buffer = valueOf<abi::MemoryArgument>(argument, launch);
-    if (buffer.address == 0) continue;
     if (buffer.address % abi::memoryAlignment != 0) return false;
-    for (const abi::MemoryArgument& other : earlier)
-      if (buffer.address < other.address + other.size &&
-          other.address < buffer.address + buffer.size)
+    const Extent extent{buffer.address, buffer.address + buffer.size,
+                        argument.isConst || argument.kind == ArgumentKind::Constant};
+    // The kernel promises that nothing writes what it reads through such a pointer.
+    if (buffer.address == 0 || (extent.isConst && argument.isRestrict)) continue;
+    for (const Extent& other : earlier)
+      if (extent.start < other.end && other.start < extent.end &&
+          !(extent.isConst && other.isConst))
         return false;
-    earlier.push_back(buffer);
+    earlier.push_back(extent);
   }
   return !launch.hidesOverlaps;
 }
