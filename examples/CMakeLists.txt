@@ -6,7 +6,8 @@ configure_file(demo demo COPYONLY)
 
 install(TARGETS heat DESTINATION libexec/cruller)
 install(PROGRAMS demo DESTINATION libexec/cruller)
-install(FILES heat.c heat-mpi.c rainfall.cl rainfall.py DESTINATION share/doc/cruller/examples)
+install(FILES heat.c heat-mpi.c rainfall.cl DESTINATION share/doc/cruller/examples)
+install(PROGRAMS rainfall.py DESTINATION share/doc/cruller/examples)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(mpi QUIET IMPORTED_TARGET ompi-c)

@@ -17,6 +17,9 @@ std::filesystem::path driverPath();
 /// device unless that is empty.
 void selectCruller(const std::string& device);
 
+/// The file that a shell would run for this name. Empty if there is none.
+std::filesystem::path findProgram(const std::string& name);
+
 /// Replaces this process. Returns only if that fails, with the status that a shell would give.
 int execute(const std::vector<std::string>& command);
 

@@ -11,12 +11,18 @@ namespace {
 
 /// gdb starts only machine code. For a script this gives the command that the system would run.
 std::vector<std::string> withInterpreter(std::vector<std::string> command) {
-  std::ifstream file(command[0]);
+  // Like gdb, this takes a bare name for a file of the working directory first.
+  std::error_code absent;
+  const std::string script = std::filesystem::is_regular_file(command[0], absent)
+                                 ? command[0]
+                                 : findProgram(command[0]).string();
+  std::ifstream file(script);
   std::string interpreter, argument;
   if (file.get() != '#' || file.get() != '!' || !(file >> interpreter)) return command;
   std::getline(file, argument);
   argument.erase(0, argument.find_first_not_of(" \t"));
   argument.erase(argument.find_last_not_of(" \t\r") + 1);
+  command[0] = script;
   if (!argument.empty()) command.insert(command.begin(), argument);
   command.insert(command.begin(), interpreter);
   return command;

@@ -7,7 +7,6 @@
 #include "support/Cache.h"
 #include "support/Settings.h"
 #include "support/SpirvTranslator.h"
-#include "support/Text.h"
 
 #include <unistd.h>
 
@@ -77,11 +76,9 @@ std::string examineRegistration() {
   throw std::runtime_error("not in /etc/OpenCL/vendors, so start programs with `cruller run`");
 }
 
-std::string findProgram(std::initializer_list<const char*> names, const char* purpose) {
-  const char* folders = getenv("PATH");
+std::string examineProgram(std::initializer_list<const char*> names, const char* purpose) {
   for (const char* name : names)
-    for (std::string_view folder : split(folders ? folders : "", ':'))
-      if (fs::path path = fs::path(folder) / name; access(path.c_str(), X_OK) == 0) return path;
+    if (fs::path path = findProgram(name); !path.empty()) return path;
   throw std::runtime_error(fmt::format("not in PATH; {}", purpose));
 }
 
@@ -126,11 +123,11 @@ int doctor() {
     report.prefer("GPU", []() -> std::string { throw std::runtime_error("none found"); });
   examineDevices(report);
   report.prefer("registered", examineRegistration);
-  report.prefer("gdb", [] { return findProgram({"gdb"}, "`cruller debug` needs it"); });
-  report.prefer("lldb", [] { return findProgram({"lldb", "lldb-22"}, "it is optional"); });
+  report.prefer("gdb", [] { return examineProgram({"gdb"}, "`cruller debug` needs it"); });
+  report.prefer("lldb", [] { return examineProgram({"lldb", "lldb-22"}, "it is optional"); });
   if (std::ranges::count(gpus, "", &GpuFinding::obstacle) != 0)
     report.prefer("cuda-gdb",
-                  [] { return findProgram({"cuda-gdb"}, "only it can enter GPU kernels"); });
+                  [] { return examineProgram({"cuda-gdb"}, "only it can enter GPU kernels"); });
   return report.status();
 }
 

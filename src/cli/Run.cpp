@@ -1,6 +1,7 @@
 #include "cli/Commands.h"
 
 #include "support/Files.h"
+#include "support/Text.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +21,14 @@ void selectCruller(const std::string& device) {
   setenv("OCL_ICD_VENDORS", driver.c_str(), 1);
   setenv("OCL_ICD_FILENAMES", driver.c_str(), 1);
   if (!device.empty()) setenv("CRULLER_DEVICES", device.c_str(), 1);
+}
+
+std::filesystem::path findProgram(const std::string& name) {
+  if (name.find('/') != name.npos) return name;
+  const char* folders = getenv("PATH");
+  for (std::filesystem::path folder : split(folders ? folders : "", ':'))
+    if (access((folder / name).c_str(), X_OK) == 0) return folder / name;
+  return {};
 }
 
 int execute(const std::vector<std::string>& command) {

@@ -99,6 +99,13 @@ def test_run_passes_arguments_and_status(cruller):
     assert "cannot run ./absent" in cruller("run", "--", "./absent", status=127)
 
 
+def test_debug_starts_a_script_that_lies_in_the_path(cruller):
+    script = cruller.folder / cruller.write("my tools/greet", '#!/bin/sh -e\necho "hello, $1"\n')
+    script.chmod(0o755)
+    assert "hello, a b\n" in cruller("debug", "-batch", "-ex", "run", "--", "greet", "a b",
+                                     PATH=f"{script.parent}:{os.environ['PATH']}")
+
+
 def test_run_reports_a_bad_setting_once(cruller):
     output = cruller("run", "--", "clinfo", "--list", CRULLER_THREADS="many")
     assert output.count("ignoring CRULLER_THREADS=many") == 1
