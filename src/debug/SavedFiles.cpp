@@ -52,6 +52,14 @@ fs::path root() {
   return temporary.path();
 }
 
+/// Whether another user could put something else in this folder's place, as in a TMPDIR that is
+/// open to all and not sticky.
+bool isReplaceable(const fs::path& folder) {
+  struct stat parent{};
+  return stat(folder.parent_path().c_str(), &parent) != 0 ||
+         (parent.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH;
+}
+
 /// A file that is right stays as it is, since a debugger or an editor may have it open.
 std::error_code writeReadOnly(const fs::path& path, std::string_view content) {
   if (readFile(path) == content) {
@@ -119,7 +127,7 @@ void noteMissingSource() {
 
 std::optional<std::string> saveCode(const binary::Binary& binary) {
   fs::path base = root();
-  if (base.empty()) return std::nullopt;
+  if (base.empty() || isReplaceable(base)) return std::nullopt;
   fs::path path = base / "code" / (binary.checksum().substr(0, 16) + ".so");
   if (std::error_code error = writeReadOnly(path, binary.file())) {
     CRULLER_LOG(Warning, Debugger, "{} was not saved: {}", path.string(), error.message());

@@ -111,6 +111,17 @@ def test_a_kill_in_mid_write_leaves_no_entry(cruller, call):
     assert not draft.exists()
 
 
+@pytest.mark.parametrize("mode, is_used", [(0o1777, True), (0o777, False)])
+def test_code_is_loaded_from_no_temporary_folder_that_others_can_replace(cruller, mode, is_used):
+    (cruller.folder / "tmp").mkdir()
+    os.chmod(cruller.folder / "tmp", mode)
+    output = cruller("run", "--", cruller.build_folder / "examples/heat", "32", "1",
+                     CRULLER_CACHE="off", CRULLER_DEBUG="on", CRULLER_DEVICES="cpu",
+                     TMPDIR=str(cruller.folder / "tmp"), LD_DEBUG="files")
+    assert "keeps 100.00%" in output and ("/code/" in output) == is_used
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="in a user's own namespace, / is another user's")
 @pytest.mark.parametrize("options, prepare, compiles", [
     ("noexec", "true", 1),
     ("size=8k", "true", 2),
