@@ -15,6 +15,7 @@ add_executable(
   LanguageTest.cpp
   LoadTest.cpp
   PipeTest.cpp
+  PitfallTest.cpp
   PlatformTest.cpp
   ProgramTest.cpp
   SharedMemoryTest.cpp

@@ -6,8 +6,13 @@
 #include <sys/stat.h>
 
 #include <cfenv>
+#include <clocale>
 #include <cmath>
+#include <csignal>
 #include <cwchar>
+#include <fstream>
+#include <future>
+#include <latch>
 
 namespace cruller::test {
 namespace {
@@ -74,6 +79,53 @@ TEST(Guest, PrintsBetweenTheWideCharactersOfTheHost) {
     }
     std::fflush(stdout);
     EXPECT_EQ(readText(path), "kernel host kernel host ");
+  });
+}
+
+TEST(Guest, ReadsAndPrintsNumbersAlikeInEveryLocale) {
+  EXPECT_IN_NEW_PROCESS("", {
+    std::filesystem::current_path(scratchFolder());
+    std::ofstream("comma.map") << "CHARMAP\n<U0000>..<U007F> \\x00\nEND CHARMAP\n";
+    std::ofstream("comma.def")
+        << "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n";
+    // It complains of all the other categories.
+    std::ignore = std::system("localedef --quiet -c -f ./comma.map -i comma.def ./comma");
+    setenv("LOCPATH", scratchFolder().c_str(), 1);
+    ASSERT_TRUE(std::setlocale(LC_NUMERIC, "comma"));
+
+    Session session(findDevice("cpu"));
+    cl_program program = session.build(
+        R"(kernel void k(void) { printf("%.1v8lf %g", (double8)2.5, GAIN); })", "-DGAIN=0.25f");
+    testing::internal::CaptureStdout();
+    session.launch(session.make(clCreateKernel, program, "k"), {1});
+    CHECK_CL(clFinish(session.queue));
+    std::printf(" %.1f", 1.5);
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "2.5,2.5,2.5,2.5,2.5,2.5,2.5,2.5 0.25 1,5");
+  });
+}
+
+TEST(Guest, StartsOnManyThreadsAtOnceAndSetsNoSignalHandler) {
+  auto handlers = [] {
+    std::vector<sighandler_t> all;
+    for (int signal = 1; signal < NSIG; ++signal) {
+      struct sigaction action{};
+      sigaction(signal, nullptr, &action);
+      all.push_back(action.sa_handler);
+    }
+    return all;
+  };
+  EXPECT_IN_NEW_PROCESS("", {
+    const auto before = handlers();
+    std::array<std::future<void>, 8> threads;
+    std::latch start(threads.size());
+    for (auto& thread : threads)
+      thread = std::async(std::launch::async, [&] {
+        start.arrive_and_wait();
+        Session session(findDevice("cpu"));
+        expectToRun(session, five);
+      });
+    for (auto& thread : threads) thread.get();
+    EXPECT_EQ(handlers(), before);
   });
 }
 
