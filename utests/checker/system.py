@@ -17,7 +17,6 @@ program.build(b"-cl-std=CL3.0")
 source, target = np.arange(64, dtype=np.int32), np.zeros(64, np.int32)
 table = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.uint64([source.ctypes.data]))
 kernel = cl.Kernel(program, "fill")
-for index, value in enumerate([np.uint64(target.ctypes.data), table, np.uint64(source.ctypes.data)]):
-    kernel.set_arg(index, value)
+kernel.set_args(np.uint64(target.ctypes.data), table, np.uint64(source.ctypes.data))
 cl.enqueue_nd_range_kernel(cl.CommandQueue(context), kernel, (64,), None).wait()
 assert (target == 2 * source).all()

@@ -230,8 +230,10 @@ kernel void async_copies(global int* out, global int* in, local int* scratch) {
   out[G] = scratch[15 - L];
 }
 kernel void joined_and_listed_events(global int* out, global int* in, local int* scratch) {
-  event_t done[2] = {0};
-  for (int i = 0; i < 4; ++i) done[i / 2] = async_work_group_copy(scratch + 4 * i, in, 4, done[i / 2]);
+  event_t done[2];
+  done[0] = async_work_group_copy(scratch, in, 4, 0);
+  done[1] = async_work_group_copy(scratch + 4, in, 4, 0);
+  for (int i = 2; i < 4; ++i) async_work_group_copy(scratch + 4 * i, in, 4, done[i % 2]);
   wait_group_events(2, done);
   out[G] = scratch[L];
 }
