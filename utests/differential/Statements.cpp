@@ -48,7 +48,8 @@ void Statements::statement(Scope& scope) {
   }
   if (scope.depth > 0 && _dice.percent(15)) return jump(scope);
   int choice = _dice.between(0, mayNest ? 99 : 54);
-  if (choice < 36) return assign(scope);
+  if (choice < 30) return assign(scope);
+  if (choice < 36) return exchange(scope);
   if (choice < 48) return declare(scope);
   if (choice < 52) return atomic(scope);
   if (choice < 55) return _dice.percent(50) ? accumulate(scope) : walk(scope);
@@ -141,6 +142,19 @@ void Statements::assign(const Scope& scope) {
                           : type.kind == Type::Unsigned ? _dice.pick({"=", "+=", "^="})
                                                         : _dice.pick({"=", "^="});
   line(format("{} {} {};", target, operation, value));
+}
+
+/// Keeps what a place held before it was overwritten, perhaps only in some work-items.
+void Statements::exchange(Scope& scope) {
+  Place place = _dice.pick(_dice.percent(60) ? _frame.scope.places : scope.places);
+  if (!place.writable || place.uniform || (place.external && place.type.isReal()))
+    return assign(scope);
+  Expressions any = anyExpressions(scope);
+  std::string name = newName("v"), target = any.element(place);
+  std::string condition = _dice.percent(80) ? any.condition() : "1";
+  line(format("{0} {1} = {2}; if ({3}) {{ {1} = {4}; {4} = {5}; }}", place.type.name(), name,
+              any.value(place.type, 0), condition, target, any.value(place.type, 1)));
+  scope.places.push_back({name, place.type});
 }
 
 void Statements::atomic(const Scope& scope) {

@@ -42,6 +42,7 @@ private:
   void declareRecord(Scope& scope);
   void declarePointer(Scope& scope);
   void assign(const Scope& scope);
+  void exchange(Scope& scope);
   void atomic(const Scope& scope);
   void call(Scope& scope);
 

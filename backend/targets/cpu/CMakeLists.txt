@@ -8,6 +8,7 @@ cruller_component(
   ZeroExtensions.cpp
   fast/ActiveItems.cpp
   fast/Atomics.cpp
+  fast/CombineVectors.cpp
   fast/ExtractWords.cpp
   fast/GroupFunction.cpp
   fast/LiveValues.cpp

@@ -7,6 +7,7 @@
 #include "targets/cpu/Machine.h"
 #include "targets/cpu/fast/ActiveItems.h"
 #include "targets/cpu/fast/Atomics.h"
+#include "targets/cpu/fast/CombineVectors.h"
 #include "targets/cpu/fast/ExtractWords.h"
 #include "targets/cpu/fast/Majorities.h"
 #include "targets/cpu/fast/MemoryAccess.h"
@@ -161,7 +162,8 @@ private:
   }
 
   void finish(Function& group) {
-    optimizer.run(group, "adce,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>");
+    optimizer.run(group, "adce,sroa,early-cse<memssa>,simplifycfg");
+    combineVectors(group, optimizer);
     // What is hoisted out of a loop of one or two tiles only spills.
     bool hasLongRows = version.ignoresGroups || (plan.isOneDimensional && plan.code.size() == 1);
     optimizer.run(group, hasLongRows ? "loop-mssa(licm),simplifycfg,adce" : "simplifycfg,adce");
