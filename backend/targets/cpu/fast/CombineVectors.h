@@ -1,5 +1,5 @@
 // Runs InstCombine on code that has masked loads. Left to itself, that of LLVM 22 moves such a load
-// to a later `select` on its mask, whatever has been stored in between.
+// to a later `select` on its mask, whatever has been stored in between (llvm-project issue 215453).
 #pragma once
 
 #include "passes/Optimizer.h"
