@@ -1,5 +1,6 @@
 #include "passes/Optimizer.h"
 
+#include "passes/OrderShuffles.h"
 #include "passes/Primitives.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -45,6 +46,9 @@ public:
 } // namespace
 
 struct Optimizer::State {
+  explicit State(TargetMachine& machine) : builder(&machine, {}, {}, &callbacks) {}
+
+  PassInstrumentationCallbacks callbacks;
   PassBuilder builder;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
@@ -53,7 +57,8 @@ struct Optimizer::State {
   StringMap<FunctionPassManager> pipelines;
 };
 
-Optimizer::Optimizer(TargetMachine& machine) : state(new State{PassBuilder(&machine)}) {
+Optimizer::Optimizer(TargetMachine& machine) : state(new State(machine)) {
+  orderShufflesAfterSroa(state->callbacks);
   // Type-based alias analysis is left out. Kernels pun types through pointers all the time, GPU
   // compilers let them, and the plain form must compute the same.
   state->functions.registerPass([] { return AddressSpaceAliases(); });

@@ -10,6 +10,7 @@ cruller_component(
   fast/Atomics.cpp
   fast/CombineVectors.cpp
   fast/ExtractWords.cpp
+  fast/FenceLogic.cpp
   fast/GroupFunction.cpp
   fast/LiveValues.cpp
   fast/Majorities.cpp

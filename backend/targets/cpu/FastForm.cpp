@@ -9,6 +9,7 @@
 #include "targets/cpu/fast/Atomics.h"
 #include "targets/cpu/fast/CombineVectors.h"
 #include "targets/cpu/fast/ExtractWords.h"
+#include "targets/cpu/fast/FenceLogic.h"
 #include "targets/cpu/fast/Majorities.h"
 #include "targets/cpu/fast/MemoryAccess.h"
 #include "targets/cpu/fast/NarrowProducts.h"
@@ -227,6 +228,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::Ker
     allowUnalignedBuffers(function);
     narrowProducts(function);
     extractWords(function);
+    if (vectorUnitOf(machine).hasMaskRegisters) fenceLogic(function);
   }
 }
 

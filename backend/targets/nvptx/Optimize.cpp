@@ -1,5 +1,6 @@
 #include "targets/nvptx/Optimize.h"
 
+#include "passes/OrderShuffles.h"
 #include "passes/Primitives.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -56,7 +57,9 @@ void optimize(Module& module, TargetMachine& machine) {
   // Each work-item computes on scalars.
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
-  PassBuilder builder(&machine, tuning);
+  PassInstrumentationCallbacks callbacks;
+  passes::orderShufflesAfterSroa(callbacks);
+  PassBuilder builder(&machine, tuning, {}, &callbacks);
 
   TargetLibraryInfoImpl library(machine.getTargetTriple());
   library.disableAllFunctions();

@@ -126,7 +126,7 @@ bool optimizeAlone(Function& region, passes::Optimizer& optimizer) {
   if (vectorizer::BlockOrder(region).loops().empty()) return false;
   optimizer.run(region, "instcombine<no-verify-fixpoint>");
   bool vectorized = vectorizer::vectorizeWalks(region, optimizer);
-  optimizer.run(region, "loop(indvars),loop-load-elim");
+  if (!vectorized) optimizer.run(region, "loop(indvars)");
   return vectorized;
 }
 
