@@ -28,7 +28,6 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
-using cruller::passes::Primitive;
 
 namespace cruller::cpu {
 namespace {
