@@ -21,6 +21,7 @@ cruller_component(
   fast/RegionCode.cpp
   fast/Regions.cpp
   fast/Resumable.cpp
+  fast/ShortenChains.cpp
   fast/Storage.cpp
   fast/StreamingStores.cpp
   fast/SubGroupCode.cpp

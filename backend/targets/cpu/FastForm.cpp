@@ -15,6 +15,7 @@
 #include "targets/cpu/fast/NarrowProducts.h"
 #include "targets/cpu/fast/Placement.h"
 #include "targets/cpu/fast/PrivateMemory.h"
+#include "targets/cpu/fast/ShortenChains.h"
 #include "targets/cpu/fast/StreamingStores.h"
 #include "targets/cpu/fast/SubGroupCode.h"
 #include "targets/cpu/fast/TilePlan.h"
@@ -227,6 +228,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::Ker
     allowUnalignedBuffers(function);
     narrowProducts(function);
     extractWords(function);
+    shortenChains(function);
     if (vectorUnitOf(machine).hasMaskRegisters) fenceLogic(function);
   }
 }
