@@ -31,7 +31,12 @@ std::string describePerItem(const Instruction& instruction) {
 }
 
 std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes,
-                                   const Shapes& rowShapes, Tile tile) {
+                                   Orientation orientation, Tile tile) {
+  std::optional<Shapes> rowShapes;
+  if (tile.rows > 1) rowShapes.emplace(order, Axis::rows(orientation.rows));
+  auto isTransposed = [&](const Instruction& access) {
+    return rowShapes && tile.transposes(rowsPerBlock(access, shapes, *rowShapes));
+  };
   MapVector<std::string, unsigned, std::map<std::string, unsigned>> counts;
   for (const BasicBlock* block : order.blocks()) {
     for (const Instruction& instruction : *block) {
@@ -40,7 +45,7 @@ std::vector<std::string> remarksOn(const BlockOrder& order, const Shapes& shapes
         ++counts[placeOf(instruction) + describePerItem(instruction) + " in each lane"];
       else if (isa<LoadInst, StoreInst>(instruction) &&
                patternOf(instruction, shapes) == AccessPattern::Scattered &&
-               !tile.transposes(rowsPerBlock(instruction, shapes, rowShapes)))
+               !isTransposed(instruction))
         ++counts[placeOf(instruction) + (isa<LoadInst>(instruction) ? "gather" : "scatter")];
     }
   }
@@ -125,8 +130,7 @@ Vectorized Vectorizer::finish(Function& function, TileLimits limits, bool partia
 
   Shapes shapes(order, axis);
   Vectorized result{.tile = chooseTile(order, orientation, unit, limits)};
-  result.remarks =
-      remarksOn(order, shapes, Shapes(order, Axis::rows(orientation.rows)), result.tile);
+  result.remarks = remarksOn(order, shapes, orientation, result.tile);
   bool hasLoops = !order.loops().empty();
   linearize(order, shapes, partial);
   optimizer.run(function, "instsimplify,dce");

@@ -208,6 +208,7 @@ void dropUnused(Module& module, ArrayRef<StringRef> symbols) {
 void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::KernelInfo> kernels,
                    ArrayRef<size_t> chosen, bool vectorizes) {
   const std::vector<Function*> functions = passes::kernelsOf(module);
+  const vectorizer::VectorUnit unit = vectorUnitOf(machine);
   passes::Optimizer optimizer(machine);
   passes::Inliner inliner(optimizer);
   for (size_t i : chosen) inliner.flatten(*functions[i]);
@@ -217,7 +218,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::Ker
     // Another kernel may still call this one.
     ValueToValueMapTy copies;
     Function* own = functions[i]->use_empty() ? functions[i] : CloneFunction(functions[i], copies);
-    KernelCompiler(*own, kernels[i], optimizer, vectorUnitOf(machine)).compile(vectorizes);
+    KernelCompiler(*own, kernels[i], optimizer, unit).compile(vectorizes);
     symbols.push_back(kernels[i].versions.back().symbol);
   }
 
@@ -229,7 +230,7 @@ void buildFastForm(Module& module, TargetMachine& machine, std::span<binary::Ker
     narrowProducts(function);
     extractWords(function);
     shortenChains(function);
-    if (vectorUnitOf(machine).hasMaskRegisters) fenceLogic(function);
+    if (unit.hasMaskRegisters) fenceLogic(function);
   }
 }
 
